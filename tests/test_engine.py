@@ -10,7 +10,8 @@ from pytest import approx
 from likelihood.inference import solving
 from likelihood.inference.fit import Status, fit, fit_batch
 from likelihood.inference.intervals import interval
-from likelihood.inference.testing import lr_batch, lr_test, remarks
+from likelihood.inference.remarks import remarks
+from likelihood.inference.testing import lr_batch, lr_test
 from likelihood.inference.wald import wald, wald_batch
 from likelihood.model import Model, Parameter, Solution
 from likelihood.models.families.base import Family

@@ -11,7 +11,8 @@ from likelihood.inference.fit import Status
 from likelihood.inference.intervals import drop_for, exact_interval, interval
 from likelihood.inference.profile import grid, held, plug_in, profile, span
 from likelihood.inference.references import chi2_tail, critical_value
-from likelihood.inference.testing import lr_test, remarks
+from likelihood.inference.remarks import remarks
+from likelihood.inference.testing import lr_test
 from likelihood.inference.wald import covariance, score, wald
 from likelihood.samples import fit_sample
 

@@ -9,8 +9,9 @@ from likelihood.inference.curvature import derivatives
 from likelihood.inference.fit import Status, fit, fit_batch
 from likelihood.inference.intervals import interval
 from likelihood.inference.profile import grid, held, plug_in, profile, span
+from likelihood.inference.remarks import remarks
 from likelihood.inference.solving import newton
-from likelihood.inference.testing import lr_batch, remarks
+from likelihood.inference.testing import lr_batch
 from tests.model_cases import CASES
 
 pytestmark = pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)

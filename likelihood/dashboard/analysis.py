@@ -105,7 +105,9 @@ class Analysis:
     def assumed(self) -> dict[str, float]:
         """The nuisance parameters' values for the method that takes them as known."""
         given = self.state.question.assumed
-        return {p.name: given.get(p.name, self.assumable(p)) for p in self.nuisance}
+        return {
+            p.name: given[p.name] if p.name in given else self.assumable(p) for p in self.nuisance
+        }
 
     def assumable(self, parameter: Parameter) -> float:
         """The conventional value, unless it is so far off that no chart could show its curve."""

@@ -24,14 +24,9 @@ def render() -> None:
     else:
         _family(state.model, grouped=analysis.dataset.kind == "groups")
     try:
-        parameters = analysis.model.parameters
+        held = text.equations(analysis.model, analysis.fixed)
     except InputError:
         return
-    held = [
-        f"{p.symbol} = {text.number(analysis.fixed[p.name], 12)}"
-        for p in parameters
-        if p.name in analysis.fixed
-    ]
     if held:
         st.caption(text.markdown(f"Fixed: {', '.join(held)}"))
     controls.fold("Fix a parameter", "fixed", lambda: _fixing(analysis))

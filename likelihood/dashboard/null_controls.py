@@ -38,11 +38,7 @@ def value_field(
 ) -> None:
     """A number field for a parameter, with a switch for infinity where the model exists there."""
     if math.isfinite(value):
-        try:
-            low, high = analysis.span(parameter.name)
-        except (ValueError, KeyError):
-            low, high = 0.0, 10.0
-        step = controls.round_step(high - low)
+        step = step_for(analysis, parameter, value)
         controls.number(text.markdown(label), path, value, step=step, width=128)
     if math.inf in parameter.boundaries:
         controls.switch(
@@ -53,6 +49,17 @@ def value_field(
                 {path: math.inf if on else analysis.round_value(parameter)}
             ),
         )
+
+
+def step_for(analysis: Analysis, parameter: Parameter, value: float) -> float:
+    """By the range that the data allow, or for a fixed parameter, which has none, by its value."""
+    if parameter.name not in analysis.fixed:
+        low, high = analysis.span(parameter.name)
+        return controls.round_step(high - low)
+    room = min(value - parameter.low, parameter.high - value)
+    if room <= 0:
+        return controls.round_step(parameter.high - parameter.low)
+    return controls.round_step(room if math.isfinite(room) else abs(value))
 
 
 def _which(analysis: Analysis) -> None:

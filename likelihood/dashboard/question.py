@@ -3,10 +3,10 @@
 from typing import Annotated, Literal
 
 import msgspec
-from scipy import special
 
 from likelihood.dashboard.choice import Name, Values
 from likelihood.inference.intervals import drop_for
+from likelihood.inference.references import chi2_tail
 
 LEVELS = (0.01, 0.9999999)
 DROPS = (0.001, 50.0)
@@ -19,6 +19,11 @@ class Cutoff(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
     """A "ratio" is a drop that the user sees as a relative likelihood."""
     level: Annotated[float, msgspec.Meta(ge=LEVELS[0], le=LEVELS[1])] = 0.95
     drop: Annotated[float, msgspec.Meta(ge=DROPS[0], le=DROPS[1])] = 2.0
+
+    @property
+    def stated_level(self) -> float | None:
+        """The level, if the user gave the cut-off as one."""
+        return self.level if self.given_as == "level" else None
 
     def drop_at(self, df: int) -> float:
         return float(drop_for(self.level, df)) if self.given_as == "level" else self.drop
@@ -35,7 +40,7 @@ class Cutoff(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
         """The error rate that χ² promises for this cut-off."""
         if self.given_as == "level":
             return 1 - self.level
-        return float(special.chdtrc(df, 2 * self.drop))
+        return float(chi2_tail(2 * self.drop, df))
 
 
 class Question(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

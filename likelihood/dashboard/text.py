@@ -5,7 +5,9 @@ import html as _html
 import io
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+
+from likelihood.model import Model
 
 MINUS = "−"
 UNDEFINED = "—"
@@ -46,6 +48,17 @@ def number(value: float | None, digits: int = DIGITS, *, scale: float | None = N
     if not -4 <= exponent < max(6, digits):
         return _scientific(mantissa, exponent)
     return _trim(f"{value:.{max(digits - 1 - exponent, 0)}f}")
+
+
+def given(value: float) -> str:
+    """A value that the user gave, to the digits given."""
+    return number(value, 12)
+
+
+def equations(model: Model, values: Mapping[str, float | str]) -> list[str]:
+    """Such as "μ = 0", in the model's order, for values as given or already formatted."""
+    shown = {name: v if isinstance(v, str) else given(v) for name, v in values.items()}
+    return [f"{p.symbol} = {shown[p.name]}" for p in model.parameters if p.name in shown]
 
 
 def decimals(value: float | None, places: int = 2) -> str:
@@ -109,12 +122,12 @@ def from_log(log_value: float, digits: int = DIGITS) -> str:
     return _scientific(mantissa, int(exponent) + int(carry))
 
 
-def count(how_many: int, noun: str, plural: str = "") -> str:
+def count(how_many: int, noun: str) -> str:
     """
     >>> count(1, "value"), count(2000, "value")
     ('1 value', '2,000 values')
     """
-    return f"{how_many:,} {noun if how_many == 1 else plural or noun + 's'}"
+    return f"{how_many:,} {noun if how_many == 1 else noun + 's'}"
 
 
 def described(symbol: str, meaning: str) -> str:

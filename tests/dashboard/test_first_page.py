@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from likelihood.dashboard import null_controls
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.chart import Board, Edit
 from likelihood.dashboard.null_test import curves, methods, strip, traces, verdict, working
 from likelihood.dashboard.state import State
+from likelihood.dashboard.tables import Sentence
 from likelihood.data.dataset import Dataset
+from likelihood.errors import InputError
 from tests.boards import validate
 from tests.pages import open_page, problems, ran, rows, said, shown
 
@@ -231,3 +234,44 @@ def test_the_verdict_on_any_normal_sample_is_students(seed):
     found = verdict.ruling(analysis, methods.method(analysis, "profile"))
     p_value = stats.ttest_1samp(values, 0).pvalue
     assert (found.p_value, found.rejected) == (pytest.approx(p_value, rel=1e-7), p_value <= 0.05)
+
+
+def test_a_slice_cannot_be_moved_out_of_its_parameters_range():
+    changes = {"model.family": "gamma", "question.tested": ["rate"], "test.traces": [1, 2, 3]}
+    analysis = Analysis(own(1, 4, 8, **changes))
+    assert traces.moved(analysis, 1, 2.5) == [1, 2.5, 3]
+    with pytest.raises(InputError, match="Slice 1 was not moved: shape cannot be -1"):
+        traces.moved(analysis, 0, -1.0)
+
+
+@pytest.mark.parametrize(
+    ("example", "name", "value", "step"),
+    [
+        ("eight_of_ten", "p", 0.5, 0.01),
+        ("eight_of_ten", "p", 0.995, 0.0001),
+        ("eight_of_ten", "p", 1.0, 0.1),
+        ("finches", "sigma", 0.002, 0.0001),
+        ("finches", "mu", -850.0, 10),
+        ("finches", "mu", 0.0, 1),
+    ],
+)
+def test_a_fixed_value_steps_by_its_own_size(example, name, value, step):
+    analysis = Analysis(State().with_example(example).changed({f"model.fixed.{name}": value}))
+    found = null_controls.step_for(analysis, analysis.model.parameter(name), value)
+    assert found == pytest.approx(step)
+
+
+def test_a_refused_bootstrap_is_tried_once_and_a_report_gets_no_bare_lead_in(monkeypatch):
+    tries = []
+
+    def refuse(*arguments, **options):
+        tries.append(arguments)
+        raise InputError("Too long")
+
+    monkeypatch.setattr("likelihood.dashboard.simulate.bootstrap.bootstrap_test", refuse)
+    app = open_page(state=own(1, 4, 8.25, **{"model.family": "gamma", "simulate.bootstrap": True}))
+    assert (len(tries), problems(app)) == (1, "Too long")
+    app.session_state["fold-working"] = True
+    ran(app.toggle(key="simulate.bootstrap").set_value(False))
+    assert (len(tries), problems(app)) == (1, "")
+    assert app.latex and not [s for s in shown(app, Sentence) if s.text.endswith(":")]

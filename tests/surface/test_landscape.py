@@ -10,7 +10,8 @@ import likelihood as lk
 from likelihood.data.examples import EXAMPLES
 from likelihood.inference import climb, landscape
 from likelihood.inference.growth import growing
-from likelihood.inference.landscape import contour, ridge, sheet, turned, window, without_edges
+from likelihood.inference.landscape import contour, ridge, sheet, turned, without_edges
+from likelihood.inference.window import window
 from likelihood.numerics.contours import loops
 
 FINCHES = np.array(EXAMPLES["finches"].dataset.values)

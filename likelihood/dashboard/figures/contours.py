@@ -11,7 +11,10 @@ from likelihood.dashboard import text
 from likelihood.dashboard.chart import Figure, Lookup, Style, Var
 from likelihood.dashboard.chart.values import Live
 from likelihood.dashboard.figures import build, style
-from likelihood.inference.landscape import Sheet, Window, contour, without_edges
+from likelihood.dashboard.figures.observed import evenly
+from likelihood.inference.landscape import Sheet, contour, without_edges
+from likelihood.inference.window import Window
+from likelihood.model import Array
 
 ONE = Style(style.INK, width=1.5, fill=0.3)
 """The contour whose shadow on each axis is that parameter's interval."""
@@ -96,6 +99,15 @@ def inputs(table: Sheet, x: Var, y: Var) -> tuple[tuple[Live, ArrayLike], tuple[
     else:
         offset = y - Lookup(table.centre, (x, table.x), how="cubic")
     return (x, table.x), (offset, table.offsets)
+
+
+def thinned(
+    table: Sheet, x: Var, y: Var, most: int
+) -> tuple[dict[str, Array], list[tuple[Live, Array]]]:
+    """The sheet's parameter values at up to `most` places a side, and what they are over."""
+    some = evenly(np.arange(len(table.x)), most)
+    thetas = {name: values[np.ix_(some, some)] for name, values in table.estimate.items()}
+    return thetas, [(source, np.asarray(grid)[some]) for source, grid in inputs(table, x, y)]
 
 
 def height(table: Sheet, x: Var, y: Var, rest: float | None = None) -> Live:

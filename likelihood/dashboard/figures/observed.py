@@ -55,10 +55,10 @@ def observe(model: Model, data: Array, theta: Theta) -> Observed:
     """`theta`, usually the estimate, only helps to choose the range."""
     parts = model.parts(data)
     if (x := parts[0].x) is not None:
-        shown = _evenly(np.argsort(x, kind="stable"), MOST_CURVE_POINTS)
+        shown = evenly(np.argsort(x, kind="stable"), MOST_CURVE_POINTS)
         drawn = Drawn(parts[0], shown, np.zeros(len(shown)), None)
         places = np.linspace(x.min(), x.max(), _PLACES)
-        at = np.union1d(places, _evenly(np.unique(x[shown]), 40))
+        at = np.union1d(places, evenly(np.unique(x[shown]), 40))
         return Observed(model, (drawn,), padded(x, by=0.03), at)
     values = np.sort(np.concatenate([part.values for part in parts]))
     discrete = parts[0].discrete
@@ -74,7 +74,8 @@ def observe(model: Model, data: Array, theta: Theta) -> Observed:
     return Observed(model, tuple(_drawn(part, limits, at) for part in parts), limits, at, outside)
 
 
-def _evenly(items: NDArray[np.generic], most: int) -> NDArray:  # type: ignore[type-arg]
+def evenly(items: NDArray[np.generic], most: int) -> NDArray:  # type: ignore[type-arg]
+    """Up to `most` of the items, evenly spaced from the first to the last."""
     return items[np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)]
 
 
@@ -127,7 +128,7 @@ def _drawn(part: Part, limits: tuple[float, float], at: Array) -> Drawn:
     if counted and bins:
         shown = np.unique(part.values, return_index=True)[1]
     elif count > MOST_DOTS:
-        shown = _evenly(np.argsort(part.values), MOST_DOTS)
+        shown = evenly(np.argsort(part.values), MOST_DOTS)
     return Drawn(part, shown, _levels(part.values[shown], (limits[1] - limits[0]) / 70), bins)
 
 

@@ -4,12 +4,14 @@ import math
 
 import streamlit as st
 
-from likelihood.dashboard import show
+from likelihood.dashboard import controls, show, text
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.null_test.methods import Method
 from likelihood.dashboard.simulate.bootstrap import calibrate, offer
 from likelihood.errors import InputError
 from likelihood.inference.simulation.bootstrap import Bootstrap
+
+_REFUSAL = "bootstrap refusal"
 
 
 def _applies(method: Method) -> bool:
@@ -18,12 +20,14 @@ def _applies(method: Method) -> bool:
 
 def result(analysis: Analysis, method: Method) -> Bootstrap | None:
     """The bootstrap, if the verdict is to rest on it. Its refusal leaves the rest of the page."""
+    st.session_state.pop(_REFUSAL, None)
     with st.container(key="calibration"):
         if _applies(method) and (method.test.p_value is None or analysis.state.simulate.bootstrap):
             try:
                 return calibrate(analysis)
-            except InputError:
-                pass  # `report` meets the same refusal, and shows it beside the switch.
+            except InputError as error:
+                # For `report`, since a refusal is not cached and may be minutes in coming.
+                st.session_state[_REFUSAL] = str(error)
     return None
 
 
@@ -37,7 +41,14 @@ def report(analysis: Analysis, method: Method) -> None:
             "finds a large LR far more often than χ² says: the look-elsewhere effect. Each "
             "simulated data set is therefore searched just as yours was."
         )
-    try:
-        offer(analysis, at_once=needed)
-    except InputError as error:
-        show.problem(error)
+    if not needed:
+        controls.switch("Calibrate p by simulation (parametric bootstrap)", "simulate.bootstrap")
+    if refusal := st.session_state.get(_REFUSAL):
+        show.problem(refusal)
+    elif needed or analysis.state.simulate.bootstrap:
+        offer(analysis, at_once=True)
+
+
+def rejection_rate(analysis: Analysis, bootstrap: Bootstrap) -> str:
+    """How many replicates the cut-off rejects. One whose fit failed counts as rejected."""
+    return text.percent(float((~(bootstrap.simulated <= 2 * analysis.drop)).mean()), 2)

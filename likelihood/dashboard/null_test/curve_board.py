@@ -25,7 +25,7 @@ from likelihood.dashboard.chart import (
 from likelihood.dashboard.figures import build, style
 from likelihood.dashboard.null_controls import null_symbol
 from likelihood.dashboard.null_test import curves, strip, traces, verdict
-from likelihood.dashboard.null_test.methods import Method, given
+from likelihood.dashboard.null_test.methods import Method
 from likelihood.dashboard.null_test.settings import Scale
 from likelihood.dashboard.null_test.stops import CutoffStops, cutoff_stops
 from likelihood.inference.fit import Status
@@ -255,7 +255,7 @@ class CurveBoard:
             )
             made.append(marks.points(Var(NULL), y, method.style.but(symbol="circle-open", size=11)))
         if self.null not in self.window:
-            said = f"{null_symbol(self.parameter)} = {given(self.null)} is off the chart"
+            said = f"{null_symbol(self.parameter)} = {text.given(self.null)} is off the chart"
             said = f"← {said}" if self.null < self.window.limits[0] else f"{said} →"
             still = self._at_null(np.zeros(len(self.stops)), 1.0)
             top = float(_height(self.scale, self.lead, 0.2))

@@ -9,9 +9,10 @@ from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.null_test.methods import Method
 from likelihood.dashboard.null_test.stops import null_stops
 from likelihood.dashboard.null_test.verdict import logged
-from likelihood.inference.landscape import Window, affordable
+from likelihood.inference.landscape import affordable
 from likelihood.inference.profile import grid, profile
 from likelihood.inference.references import critical_value, reference_law
+from likelihood.inference.window import Window
 from likelihood.model import Array, Law, Theta
 
 

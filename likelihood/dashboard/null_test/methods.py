@@ -38,11 +38,7 @@ class Method:
 
 def equations(model: Model, values: Mapping[str, float]) -> str:
     """Values that the user gave, to the digits given: "μ = 0 and σ = 1"."""
-    return listed([f"{model.parameter(k).symbol} = {given(v)}" for k, v in values.items()])
-
-
-def given(value: float) -> str:
-    return text.number(value, 12)
+    return listed(text.equations(model, values))
 
 
 def switched_on(analysis: Analysis) -> list[MethodId]:
@@ -74,26 +70,29 @@ def method(analysis: Analysis, name: MethodId) -> Method:
             lambda: lr_test(fit, analysis.null), "test", holding, analysis.null
         )
     if name == "plug_in":
-        test = _by_chi2(test, analysis.df)
+        test = _by_chi2(test)
     found = exact = None
     if len(analysis.tested) == 1:
         tested, drop, level = analysis.tested[0].name, analysis.drop, 1 - analysis.alpha
-        found, exact = analysis.remember(
-            lambda: (
-                interval(fit, tested, drop=drop),
-                exact_interval(fit, tested, level) if name != "plug_in" and level < 1 else None,
-            ),
-            *("intervals", name, tested, holding, drop),
-        )
+        if holding:
+            found = analysis.remember(
+                lambda: interval(fit, tested, drop=drop), "held interval", tested, holding, drop
+            )
+        else:
+            found = analysis.interval(tested)
+        if name != "plug_in" and level < 1:
+            exact = analysis.remember(
+                lambda: exact_interval(fit, tested, level), "exact interval", tested, holding, level
+            )
     label, condition = _words(name, analysis.model, others, holding)
     look = {"assumed": style.ASSUMED, "plug_in": style.PLUG_IN, "profile": style.PROFILE}[name]
     return Method(name, label, condition, look, fit, test, found, exact)
 
 
-def _by_chi2(test: Test, df: int) -> Test:
+def _by_chi2(test: Test) -> Test:
     """A plugged-in value is not a known one, so no law for known values is the plug-in's."""
-    law = chi2_law(df)
-    p_value = float(law.tail(test.statistic))
+    law = chi2_law(test.effective_df)
+    p_value = test.effective_chi2_p_value
     return replace(test, p_value=p_value, reference=law.name, exact=False, law=law)
 
 

@@ -1,10 +1,13 @@
 """The first page's own controls: which curves are drawn, and how."""
 
+from functools import partial
+
 import streamlit as st
 
 from likelihood.dashboard import controls, null_controls, session, text
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.null_test import methods, traces
+from likelihood.errors import InputError
 
 _SCALES = {"relative": "ℓ − maximum", "log": "ℓ as it is", "ratio": "Relative likelihood"}
 
@@ -45,9 +48,14 @@ def _traces(analysis: Analysis) -> None:
                 text.markdown(f"Slice {index + 1}, at {parameter.symbol}"),
                 f"test.traces-{index}",
                 value,
-                write=lambda new, i=index: session.change(  # type: ignore[misc]
-                    {"test.traces": [*values[:i], new, *values[i + 1 :]]}
-                ),
+                write=partial(_move_slice, analysis, index),
                 step=controls.round_step(high - low),
                 width=128,
             )
+
+
+def _move_slice(analysis: Analysis, index: int, value: float) -> None:
+    try:
+        session.change({"test.traces": traces.moved(analysis, index, value)})
+    except InputError as error:
+        session.refuse(str(error))

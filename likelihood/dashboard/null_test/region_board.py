@@ -3,16 +3,15 @@
 import math
 from collections.abc import Mapping
 
-import numpy as np
-
 from likelihood.dashboard import text
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.chart import Board, Handle, Number, Panel, Text, Var, Variable
 from likelihood.dashboard.figures import contours, style
 from likelihood.dashboard.null_test import reference, strip, verdict
 from likelihood.dashboard.null_test.methods import Method, equations
-from likelihood.inference.landscape import Sheet, Window, sheet
+from likelihood.inference.landscape import Sheet, sheet
 from likelihood.inference.references import reference_law
+from likelihood.inference.window import Window
 
 _NAMES = ("across", "up")
 
@@ -39,11 +38,7 @@ class RegionBoard:
             )
         table = self._sheet()
         x, y = map(Var, _NAMES)
-        (_, across), (offset, offsets) = contours.inputs(table, x, y)
-        some = np.unique(np.linspace(0, len(table.x) - 1, 10).round().astype(int))
-        thetas = {name: values[np.ix_(some, some)] for name, values in table.estimate.items()}
-        over = [(x, np.asarray(across)[some]), (offset, np.asarray(offsets)[some])]
-        data = strip.Strip(analysis, self.lead, thetas, over)
+        data = strip.Strip(analysis, self.lead, *contours.thinned(table, x, y, 10))
         variables = {
             name: Variable(
                 min(analysis.null[w.parameter.name], 1e308),
@@ -70,8 +65,7 @@ class RegionBoard:
 
     def _panel(self, table: Sheet) -> Panel:
         analysis, cutoff = self.analysis, self.analysis.cutoff
-        level = cutoff.level if cutoff.given_as == "level" else None
-        regions = contours.regions(cutoff.drop_at(1), analysis.drop, level)
+        regions = contours.regions(cutoff.drop_at(1), analysis.drop, cutoff.stated_level)
         drawn = analysis.remember(
             lambda: contours.traces(table, regions),
             *("null regions", _described(table.across, table.up), cutoff),

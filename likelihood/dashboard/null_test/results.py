@@ -1,17 +1,15 @@
 """The table of tests, and the notes that qualify it."""
 
-import numpy as np
-
 from likelihood.dashboard import show, text
 from likelihood.dashboard.analysis import Analysis
+from likelihood.dashboard.null_test.calibration import rejection_rate
 from likelihood.dashboard.null_test.methods import Method, equations
 from likelihood.dashboard.null_test.strip import editable_rows
 from likelihood.dashboard.null_test.verdict import Ruling, rule_name
 from likelihood.dashboard.tables import Cell
 from likelihood.inference.intervals import Interval
-from likelihood.inference.references import chi2_tail
+from likelihood.inference.remarks import remarks
 from likelihood.inference.simulation.bootstrap import Bootstrap
-from likelihood.inference.testing import remarks
 
 _TERMS = {
     "LR": "Twice the log-likelihood that is lost by imposing the null.",
@@ -33,11 +31,8 @@ def table(analysis: Analysis, methods: list[Method]) -> None:
     columns: dict[str, list[Cell]] = {
         "Method": [m.label[0].upper() + m.label[1:] for m in methods],
         "LR": [m.test.statistic for m in methods],
-        "df": [analysis.df] * len(methods),
-        "χ² p": [
-            _p(float(chi2_tail(m.test.statistic, analysis.df))) if m.test.law else "not valid"
-            for m in methods
-        ],
+        "df": [m.test.effective_df for m in methods],
+        "χ² p": [_p(m.test.effective_chi2_p_value) if m.test.law else "not valid" for m in methods],
         "Exact p": [_p(m.test.p_value) if m.test.exact else None for m in methods],
         "Boundary p": [_p(m.test.p_value) if _on_boundary(m) else None for m in methods],
         "Likelihood interval": [_pieces(m.interval) for m in methods],
@@ -111,7 +106,7 @@ def _error_rate(analysis: Analysis, method: Method, bootstrap: Bootstrap | None)
         proviso = ", but only if what is assumed is right" if method.id == "assumed" else ""
         return f"{start} rejects a true null {rate} of the time, {promise}{proviso}."
     if bootstrap:
-        rate = text.percent(float(np.mean(~(bootstrap.simulated <= 2 * analysis.drop))), 2)
+        rate = rejection_rate(analysis, bootstrap)
         return f"{start} rejected {rate} of the samples simulated from the null, against {nominal}."
     return (
         f"{start} is a large-sample approximation: no formula says how near its true error rate "

@@ -4,11 +4,12 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from likelihood.dashboard.question import Cutoff
-from likelihood.inference.landscape import Window
+from likelihood.inference.intervals import drop_for
 from likelihood.inference.profile import allowed
+from likelihood.inference.references import chi2_tail
+from likelihood.inference.window import Window
 from likelihood.model import Array
 
 _LEVELS = np.r_[50:80:5, 80:99, 99:99.95:0.1].round(1) / 100
@@ -46,10 +47,10 @@ class CutoffStops:
 def cutoff_stops(cutoff: Cutoff, df: int, deepest: float) -> CutoffStops:
     if cutoff.given_as == "level":
         field, settings = "level", np.round(_LEVELS[::-1], 4)
-        drops = special.gammaincinv(df / 2, settings)
+        drops = np.array([drop_for(level, df) for level in settings])
     else:
         drops = _DROPS[::-1] if cutoff.given_as == "drop" else -np.log(_RATIOS)
         field, settings = "drop", drops
     kept = drops <= deepest
-    alphas = special.chdtrc(df, 2 * drops)
+    alphas = chi2_tail(2 * drops, df)
     return CutoffStops(field, settings[kept], drops[kept], alphas[kept])

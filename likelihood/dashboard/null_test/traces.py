@@ -8,10 +8,11 @@ from likelihood.dashboard import text
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.chart import Panel
 from likelihood.dashboard.figures import build, style
-from likelihood.dashboard.null_test.methods import given
-from likelihood.inference.fit import Fit
-from likelihood.inference.landscape import Window, affordable
+from likelihood.errors import InputError
+from likelihood.inference.fit import Fit, checked
+from likelihood.inference.landscape import affordable
 from likelihood.inference.profile import held, profile
+from likelihood.inference.window import Window
 from likelihood.model import Parameter
 
 _LOOKS = [style.series(index).but(width=2) for index in (3, 4, 5, 6, 1, 2)]
@@ -42,6 +43,15 @@ def values(analysis: Analysis) -> list[float]:
     return sorted([v for v in near if parameter.low < v < parameter.high][:3])
 
 
+def moved(analysis: Analysis, index: int, value: float) -> list[float]:
+    """The values with one of them changed, or an `InputError` if no slice can be there."""
+    try:
+        checked(analysis.model, {roles(analysis)[1].name: value})
+    except InputError as error:
+        raise InputError(f"Slice {index + 1} was not moved: {error}") from error
+    return [value if i == index else old for i, old in enumerate(values(analysis))]
+
+
 def panel(analysis: Analysis, width: int = 12, height: int = 320) -> Panel:
     over, apart = roles(analysis)
     at = values(analysis)
@@ -66,7 +76,7 @@ def _panel(
     x = window.grid(min(max(affordable(fit, 2, 2.0), 20), 90))
     drawn, said = [], []
     for look, (value, found) in zip(_LOOKS, slices.items(), strict=False):
-        name, peak = f"{apart.symbol} = {given(value)}", found.estimate[over.name]
+        name, peak = f"{apart.symbol} = {text.given(value)}", found.estimate[over.name]
         best = text.number(peak, scale=window.width)
         along = np.union1d(x, [peak] if peak in window else [])
         label = f"{name}: best {best}"

@@ -104,7 +104,7 @@ def dissent(analysis: Analysis, methods: list[Method], found: Ruling) -> str:
     by_rule = found.statistic > 2 * analysis.drop
     if found.p_value is not None and by_rule != (found.p_value <= analysis.alpha):
         name = rule_name(analysis)
-        plain = text.p_value(float(chi2_tail(found.statistic, analysis.df)), 3)
+        plain = text.p_value(methods[-1].test.effective_chi2_p_value, 3)
         rule = f"{name} (χ² p {plain})" if methods[-1].test.law else f"{name}, not valid here,"
         yes, no = (rule, f"the {found.p_name}") if by_rule else (f"the {found.p_name}", rule)
         said.append(f"The verdicts differ: {yes} rejects it, but {no} does not.")

@@ -6,9 +6,9 @@ from likelihood.dashboard import controls, show, text
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.chart import Board
 from likelihood.dashboard.null_test import reference, traces
-from likelihood.dashboard.null_test.methods import Method, given
+from likelihood.dashboard.null_test.methods import Method
+from likelihood.dashboard.tables import Sentence
 from likelihood.inference.fit import Fit
-from likelihood.inference.references import chi2_tail
 
 
 def render(analysis: Analysis, methods: list[Method]) -> None:
@@ -28,7 +28,7 @@ def _at(fit: Fit, analysis: Analysis) -> str:
     values = [
         f"{p.latex} = "
         + text.latex(
-            given(fit.estimate[p.name])
+            text.given(fit.estimate[p.name])
             if p.name in fit.fixed and p.name in analysis.null
             else text.number(fit.estimate[p.name], 6, scale=_spread(analysis, p.name))
         )
@@ -55,9 +55,9 @@ def lines(analysis: Analysis, method: Method) -> list[str]:
         rf"\hat\ell_0 = {_at(test.null_fit, analysis)}",
         rf"\mathrm{{LR}} = 2(\hat\ell - \hat\ell_0) = 2\bigl({top} - ({null})\bigr) = {statistic}",
     ]
-    plain = text.latex(text.p_value(float(chi2_tail(test.statistic, analysis.df))))
+    plain = text.latex(text.p_value(test.effective_chi2_p_value))
     if test.law:
-        made.append(rf"P(\chi^2_{{{analysis.df}}} \ge {statistic}) = {plain}")
+        made.append(rf"P(\chi^2_{{{test.effective_df}}} \ge {statistic}) = {plain}")
     if test.law and (test.exact or not test.law.pivotal):
         better, law = (
             text.latex(text.p_value(test.p_value)),
@@ -74,22 +74,23 @@ def lines(analysis: Analysis, method: Method) -> list[str]:
     return [line.replace("= <", "<") for line in made]
 
 
-def _typeset(formulas: list[str]) -> None:
+def _typeset(lead_in: str, formulas: list[str]) -> None:
+    """A report cannot typeset formulas, so their lead-in bypasses `show` to stay out too."""
+    st.html(Sentence(lead_in, quiet=True).html())
     st.latex(r"\begin{aligned}" + r"\\[3pt]".join(f"& {f}" for f in formulas) + r"\end{aligned}")
 
 
 def _working(analysis: Analysis, methods: list[Method]) -> None:
     model = analysis.model
-    show.sentence(
-        f"The log-likelihood of n = {model.size:,}, with every constant kept:", quiet=True
-    )
     estimates = () if analysis.fixed else model.working(analysis.data, _number)
-    _typeset([rf"\ell = {model.latex}", *estimates])
+    _typeset(
+        f"The log-likelihood of n = {model.size:,}, with every constant kept:",
+        [rf"\ell = {model.latex}", *estimates],
+    )
     if show.verdict_hidden():
         return
     for method in methods:
-        show.sentence(f"The test{method.condition}:", quiet=True)
-        _typeset(lines(analysis, method))
+        _typeset(f"The test{method.condition}:", lines(analysis, method))
 
 
 def _chi2(analysis: Analysis, method: Method) -> None:

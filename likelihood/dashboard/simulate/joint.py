@@ -13,11 +13,12 @@ from likelihood.dashboard.simulate.settings import Settings
 from likelihood.dashboard.simulate.setup import Setup
 from likelihood.dashboard.state import State
 from likelihood.data.dataset import Dataset
-from likelihood.inference.landscape import ridge, sheet, window
+from likelihood.inference.landscape import ridge, sheet
 from likelihood.inference.simulation.joint import joint_study, three_tests
 from likelihood.inference.simulation.methods import Scenario
 from likelihood.inference.simulation.runner import Progress
 from likelihood.inference.testing import lr_test
+from likelihood.inference.window import window
 from likelihood.model import Parameter
 
 EXAMPLE = (-0.11, 1.12, 0.51, 0.20, 0.81)

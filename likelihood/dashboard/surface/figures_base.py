@@ -9,13 +9,8 @@ from likelihood.dashboard.surface.scene import Scene
 from likelihood.model import Array, Parameter
 
 
-def level(scene: Scene) -> float | None:
-    cutoff = scene.analysis.cutoff
-    return cutoff.level if cutoff.given_as == "level" else None
-
-
 def regions(scene: Scene) -> list[contours.Region]:
-    return contours.regions(scene.drop, scene.joint_drop, level(scene))
+    return contours.regions(scene.drop, scene.joint_drop, scene.analysis.cutoff.stated_level)
 
 
 def floor(scene: Scene) -> tuple[float, float]:

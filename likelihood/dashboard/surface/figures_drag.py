@@ -18,6 +18,7 @@ from likelihood.dashboard.chart import (
 )
 from likelihood.dashboard.figures import build, contours, style
 from likelihood.dashboard.figures.data import DataPicture, Fitted
+from likelihood.dashboard.figures.observed import evenly
 from likelihood.dashboard.surface import figures_base as base
 from likelihood.dashboard.surface.scene import AXES, Scene
 from likelihood.inference.landscape import Sheet
@@ -54,7 +55,7 @@ def board(scene: Scene) -> Board:
 
 def readout(scene: Scene, height: Live) -> Readout:
     """ℓ and LR at the point, and whether the confidence region holds it."""
-    share = base.level(scene)
+    share = scene.analysis.cutoff.stated_level
     region = "interval" if scene.is_curve else "region for both"
     region = f"the {text.percent(share)} {region}" if share else f"the likelihood {region}"
     sides = [f"and lies inside {region}.", f"and lies outside {region}."]
@@ -166,18 +167,10 @@ def _data(scene: Scene, tall: int) -> Panel:
 def _model(scene: Scene, picture: DataPicture) -> list[Mark]:
     if scene.is_curve:
         curve = scene.ridge()
-        picked = _some(len(curve.x), 3 * _MODELS_A_SIDE)
+        picked = evenly(np.arange(len(curve.x)), 3 * _MODELS_A_SIDE)
         thetas = {name: values[picked] for name, values in curve.estimate.items()}
-        over = [(Var("x"), curve.x[picked])]
+        over: list[tuple[Live, Array]] = [(Var("x"), curve.x[picked])]
     else:
-        table = scene.sheet
-        picked = _some(len(table.x), _MODELS_A_SIDE)
-        thetas = {name: values[picked][:, picked] for name, values in table.estimate.items()}
-        inputs = contours.inputs(table, Var("x"), Var("y"))
-        over = [(source, np.asarray(grid)[picked]) for source, grid in inputs]  # type: ignore[misc]
+        thetas, over = contours.thinned(scene.sheet, Var("x"), Var("y"), _MODELS_A_SIDE)
     rest = scene.at_point.estimate
     return picture.following(thetas, over, style.POINT, "at the point", rest=rest, stems=True)
-
-
-def _some(count: int, most: int) -> np.ndarray:
-    return np.unique(np.linspace(0, count - 1, most).round().astype(int))

@@ -27,16 +27,8 @@ from likelihood.dashboard.surface.scene import Scene
 from likelihood.inference.fit import Fit
 from likelihood.inference.growth import growing, simulated
 from likelihood.inference.intervals import Interval, interval
-from likelihood.inference.landscape import (
-    Ridge,
-    Window,
-    affordable,
-    contour,
-    ridge,
-    sheet,
-    window,
-    without_edges,
-)
+from likelihood.inference.landscape import Ridge, affordable, contour, ridge, sheet, without_edges
+from likelihood.inference.window import Window, window
 from likelihood.model import Array
 
 SIMULATED_SIZE = 500
@@ -203,7 +195,7 @@ def _funnel(scene: Scene, found: Sequence[Stage], frame: Window) -> Panel:
 
 
 def _sentence(scene: Scene, stage: Stage, whole: Stage) -> str:
-    share = base.level(scene)
+    share = scene.analysis.cutoff.stated_level
     name = f"{text.percent(share)} interval" if share else "likelihood interval"
     which = f"all {whole.size:,}" if stage is whole else f"{stage.size:,} of the {whole.size:,}"
     said = (

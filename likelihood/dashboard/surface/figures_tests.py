@@ -59,7 +59,7 @@ def rows(tests: ThreeTests) -> tuple[list[list[Cell]], list[Style]]:
 
     ratio, found = tests.ratio, text.pieces(tests.interval.pieces)
     made: list[list[Cell]] = [
-        ["Likelihood ratio", ratio.statistic, p_value(ratio.chi2_p_value), found]
+        ["Likelihood ratio", ratio.statistic, p_value(ratio.effective_chi2_p_value), found]
     ]
     scales: list[Scale] = ["linear", tests.parameter.scale] if tests.can_rescale else ["linear"]
     for scale in scales:

@@ -10,8 +10,9 @@ from likelihood.dashboard import cache, text
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.chart import Number, Text, Var, Variable
 from likelihood.inference.fit import Fit
-from likelihood.inference.landscape import Ridge, Sheet, Window, ridge, sheet, turned, window
+from likelihood.inference.landscape import Ridge, Sheet, ridge, sheet, turned
 from likelihood.inference.profile import held
+from likelihood.inference.window import Window, window
 from likelihood.lazy import lazy
 from likelihood.model import Parameter
 

@@ -9,9 +9,10 @@ import numpy as np
 
 from likelihood.dashboard.analysis import Analysis
 from likelihood.inference.intervals import Interval
-from likelihood.inference.landscape import Ridge, Window, affordable, ridge, window
+from likelihood.inference.landscape import Ridge, affordable, ridge
 from likelihood.inference.testing import Test, lr_test
 from likelihood.inference.wald import Scale, Score, Wald, score, score_batch, wald
+from likelihood.inference.window import Window, window
 from likelihood.lazy import lazy
 from likelihood.model import Array, Parameter
 
