@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.bayes.contest import contest
 from likelihood.dashboard.compare.field import field
+from likelihood.dashboard.lessons.numbers import NUMBERS
 from likelihood.dashboard.sharing import report, snippet
 from likelihood.dashboard.simulate.bootstrap import calibrate
 from likelihood.dashboard.state import State
@@ -150,3 +151,22 @@ def test_users_text_stays_text_in_the_script_and_the_report():
 def test_a_report_says_why_it_has_no_results():
     page = report.build("test", State().with_data(Dataset((2.0, 2.0))), [], None, "")
     assert "<dt>Problem</dt>" in page and "shows no results" in page
+
+
+def test_the_script_and_a_lesson_give_the_uniform_its_two_degrees_of_freedom(capsys):
+    changes = {"model.family": "uniform", "question.values.upper": 10}
+    state = State().with_data(Dataset((1.0, 4.0, 8.0))).changed(changes)
+    run("test", state)
+    df, p = re.search(r"df: (.*)\nChi-square p: (.*)", capsys.readouterr().out).groups()
+    assert (df, float(p)) == ("2", pytest.approx(0.8**3))
+    assert NUMBERS["chi2_p"](Analysis(state)) == "0.512"
+
+
+@pytest.mark.parametrize(
+    ("page", "view", "missing"),
+    [("surface", "tests", "Wald and score"), ("compare", "averaging", "averages")],
+)
+def test_the_script_says_what_it_leaves_out(page, view, missing):
+    state = State().changed({f"{page}.view": view})
+    assert f"# This script leaves out the {missing}" in snippet.write(page, state)
+    assert "leaves out" not in snippet.write("test", state)

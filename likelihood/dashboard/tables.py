@@ -9,6 +9,10 @@ from likelihood.dashboard.chart import Style
 from likelihood.lazy import lazy
 
 Cell = str | int | float | None
+DF_MEANING = (
+    "Degrees of freedom: one for each parameter that the null fixes, but two for an end of the "
+    "range of possible values."
+)
 _DASHES = {"solid": "solid", "dot": "dotted"}
 
 

@@ -7,6 +7,7 @@ from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.compare import figures_nested
 from likelihood.dashboard.compare.field import Field
 from likelihood.dashboard.compare.figures_nested import Pair
+from likelihood.dashboard.tables import DF_MEANING
 from likelihood.inference.comparison.nesting import Nesting, nestings
 from likelihood.inference.references import reference_law
 from likelihood.inference.simulation.bootstrap import bootstrap_test
@@ -19,7 +20,7 @@ _SMALL = 1000
 TERMS = {
     "Null": "The values that turn the larger model into the simpler one.",
     "LR": "Twice the gain in log-likelihood from the simpler model to the larger.",
-    "df": "How many parameters the null fixes.",
+    "df": DF_MEANING,
     "p": "If the simpler model were true, the chance of an LR at least this large.",
     "Reference": "The distribution that the p-value comes from.",
 }
@@ -38,12 +39,13 @@ def render(analysis: Analysis, field: Field) -> None:
     simulating = (
         len(field.fits[0].data) <= _SMALL if settings.bootstrap is None else settings.bootstrap
     )
+    lawless = any(_lacks_reference(field, nesting) for nesting in chosen)
     with controls.row():
         if len(every) > FEW_PAIRS and not all(nesting.direct for nesting in every):
             controls.switch(f"All {len(every)} nested pairs", "compare.all_pairs")
-        if any(_lacks_reference(field, nesting) for nesting in chosen):
+        if lawless:
             controls.switch("Bootstrap where there is no formula", "compare.bootstrap", simulating)
-    run = (settings.replicates, settings.seed) if simulating else None
+    run = (settings.replicates, settings.seed) if simulating and lawless else None
     key = cache.key(field.key, "pairs", len(chosen), run)
     found = turns.run(
         key, lambda progress: pairs(field, chosen, run, progress), "Testing the pairs"
@@ -58,7 +60,7 @@ def render(analysis: Analysis, field: Field) -> None:
             p.large,
             p.null,
             p.test.statistic,
-            p.test.df,
+            p.test.effective_df,
             p.p_text(),
             p.reference,
         )
@@ -98,8 +100,7 @@ def pairs(
         if progress:
             progress(done / len(chosen))
         fit, null = field.fits[nesting.large], nesting.null
-        held = (p for p in fit.model.parameters if p.name in null)
-        words = ", ".join(f"{p.symbol} = {text.number(null[p.name], 12)}" for p in held)
+        words = ", ".join(text.equations(fit.model, null))
         pair = Pair(
             field.labels[nesting.small], field.labels[nesting.large], words, lr_test(fit, null)
         )

@@ -9,16 +9,17 @@ from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.bayes import results
 from likelihood.dashboard.bayes.contest import contest
 from likelihood.dashboard.compare.field import field
-from likelihood.dashboard.null_test import methods
+from likelihood.dashboard.null_test import calibration, methods
 from likelihood.dashboard.simulate import bootstrap, errors
 from likelihood.dashboard.simulate.setup import Setup
+from likelihood.dashboard.surface.three_tests import ThreeTests
 from likelihood.errors import InputError
 from likelihood.inference.bayes.odds import Odds
 from likelihood.inference.comparison.criteria import rank
 from likelihood.inference.fit import Fit
 from likelihood.inference.intervals import Interval
 from likelihood.inference.simulation.rates import error_rates
-from likelihood.inference.wald import Wald, wald
+from likelihood.inference.wald import Wald
 
 T = TypeVar("T")
 
@@ -64,10 +65,8 @@ def _simulated_rate(analysis: Analysis, name: str) -> float:
 
 
 def _wald(analysis: Analysis) -> Wald:
-    parameter = analysis.tested[0]
-    scale = parameter.scale if analysis.state.surface.scale == "unbounded" else "linear"
-    name, level = parameter.name, 1 - analysis.cutoff.alpha_at(1)
-    found = wald(analysis.fit, name, analysis.null[name], level, scale)
+    tests = ThreeTests(analysis)
+    found = tests.wald(tests.scale)
     if isinstance(found, str):
         raise InputError(found)
     return found
@@ -91,11 +90,6 @@ def _odds(analysis: Analysis) -> Odds:
     return results.odds(contest(analysis), analysis.state.bayes.prior_odds)
 
 
-def _bootstrap_rate(analysis: Analysis) -> str:
-    simulated = bootstrap.calibrate(analysis).simulated
-    return text.percent(float((~(simulated <= 2 * analysis.drop)).mean()), 2)
-
-
 NUMBERS: Mapping[str, Callable[..., str | float | None]] = {
     "n": lambda a: f"{a.model.size:,}",
     "estimate": lambda a, name: _pick(a.fit.estimate, name),
@@ -105,7 +99,9 @@ NUMBERS: Mapping[str, Callable[..., str | float | None]] = {
     "likelihood_ratio": lambda a: text.from_log(a.test.statistic / 2, 3),
     "lr": lambda a, name="profile": _method(a, name).test.statistic,
     "p": lambda a, name="profile": _p(_method(a, name).test.p_value),
-    "chi2_p": lambda a, name="profile": text.p_value(_method(a, name).test.chi2_p_value, 3),
+    "chi2_p": lambda a, name="profile": text.p_value(
+        _method(a, name).test.effective_chi2_p_value, 3
+    ),
     "interval": lambda a, name="profile": _pieces(_method(a, name).interval),
     "exact_interval": lambda a: _pieces(_method(a, "profile").exact_interval),
     "drop": lambda a: text.decimals(a.drop),
@@ -119,7 +115,7 @@ NUMBERS: Mapping[str, Callable[..., str | float | None]] = {
     "simulated_coverage": lambda a, name: text.percent(1 - _simulated_rate(a, name), 2),
     "bootstrap_p": lambda a: _p(bootstrap.calibrate(a).p_value),
     "bootstrap_cutoff": lambda a: bootstrap.calibrate(a).cutoff(a.alpha),
-    "bootstrap_rate": _bootstrap_rate,
+    "bootstrap_rate": lambda a: calibration.rejection_rate(a, bootstrap.calibrate(a)),
     "log_likelihood": lambda a, label="": text.decimals(_candidate(a, label).log_likelihood),
     "aic": lambda a, label="": text.decimals(_candidate(a, label).aic),
     "bic": lambda a, label="": text.decimals(_candidate(a, label).bic),

@@ -6,14 +6,14 @@ from likelihood.dashboard.null_test.calibration import rejection_rate
 from likelihood.dashboard.null_test.methods import Method, equations
 from likelihood.dashboard.null_test.strip import editable_rows
 from likelihood.dashboard.null_test.verdict import Ruling, rule_name
-from likelihood.dashboard.tables import Cell
+from likelihood.dashboard.tables import DF_MEANING, Cell
 from likelihood.inference.intervals import Interval
 from likelihood.inference.remarks import remarks
 from likelihood.inference.simulation.bootstrap import Bootstrap
 
 _TERMS = {
     "LR": "Twice the log-likelihood that is lost by imposing the null.",
-    "df": "Degrees of freedom: one for each parameter that the null fixes, as a rule.",
+    "df": DF_MEANING,
     "χ² p": "The chance of an LR this large if the null holds, by the large-sample approximation.",
     "Exact p": "The same chance with no approximation, where it is known.",
     "Boundary p": "The large-sample chance for a null at the edge of a parameter's range.",

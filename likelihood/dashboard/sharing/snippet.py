@@ -24,6 +24,14 @@ from likelihood.models.curves.model import Curve
 from likelihood.models.curves.polynomial import Polynomial
 
 _EXTRAS = ("trials", "exposure", "frequency", "censored")
+_LEFT_OUT = {
+    ("surface", "climb"): "steps of the climb",
+    ("surface", "tests"): "Wald and score tests",
+    ("surface", "more"): "fits to parts of the data",
+    ("compare", "tests"): "tests of nested pairs",
+    ("compare", "averaging"): "averages",
+    ("compare", "overfitting"): "simulated fits",
+}
 
 
 def write(page: str, state: State) -> str:
@@ -37,6 +45,9 @@ def write(page: str, state: State) -> str:
         blocks = [_odds(analysis)]
     else:
         blocks = [_fit(analysis), *(_tests(analysis, page) if analysis.fit.free else ())]
+    view = {"surface": state.surface.view, "compare": state.compare.view}.get(page, "")
+    if missing := _LEFT_OUT.get((page, view)):
+        blocks.append(_comment(f"This script leaves out the {missing}. A link repeats them."))
     return "\n\n".join(["import likelihood as lk", _columns(analysis.dataset), *blocks]) + "\n"
 
 
@@ -147,7 +158,8 @@ def _tests(analysis: Analysis, page: str) -> Iterator[str]:
     yield (
         f"null = {_named(analysis, analysis.null)}\n"
         "test = lk.lr_test(fit, null)\n"
-        "print('LR:', test.statistic, 'df:', test.df, 'chi-square p:', test.chi2_p_value)\n"
+        "print('LR:', test.statistic, 'df:', test.effective_df)\n"
+        "print('Chi-square p:', test.effective_chi2_p_value)\n"
         "print('Best p:', test.p_value)  # test.reference says where it comes from\n"
         "for name in null:\n"
         f"    print('Interval for', name, lk.interval(fit, name, {line}).pieces)"
