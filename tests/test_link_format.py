@@ -5,6 +5,7 @@ import gzip
 import json
 import math
 import random
+import string
 import tracemalloc
 
 import pytest
@@ -12,7 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from likelihood.dashboard.sharing import document, links
+from likelihood.dashboard import session
+from likelihood.dashboard.sharing import address, document, links, tab
 from likelihood.dashboard.sharing.document import Document
 from likelihood.dashboard.state import State
 from likelihood.data.dataset import MAX_ROWS, Dataset
@@ -210,3 +212,25 @@ def test_the_forms_of_a_link():
     assert not links.is_local(page) and not links.is_local("http://192.168.1.5:8501/")
     for host in ("localhost:8501", "127.0.0.1", "[::1]:80", "0.0.0.0:8501"):
         assert links.is_local(f"http://{host}/")
+
+
+@pytest.mark.parametrize("begun", [State().with_example("cars"), OWN])
+@pytest.mark.parametrize("formulas", [1, 16])
+def test_a_reload_keeps_settings_of_any_length(begun, formulas, monkeypatch):
+    rng = random.Random(1)
+    letters = string.ascii_letters + string.digits + "".join(map(chr, range(0x3B1, 0x3C9)))
+    typed = [{"formula": "".join(rng.choices(letters, k=500))} for _ in range(formulas)]
+    state = begun.changed({"compare.candidates": typed})
+    assert (document.to_link(Document(state)) is None) == (formulas == 16)
+    query = {}
+    monkeypatch.setattr("streamlit.query_params", query)
+    monkeypatch.setattr("streamlit.session_state", {})
+    session.store(state)
+    address.follow()
+    stored = {name: document.to_file(kept) for name, kept in tab.current().kept.items()}
+
+    monkeypatch.setattr("streamlit.session_state", {})
+    address.visit()
+    tab.current().hear(tab._News({n: base64.b64encode(raw).decode() for n, raw in stored.items()}))
+    assert not address.visit().problem
+    assert session.current() == state

@@ -15,9 +15,9 @@ from likelihood.data.dataset import Dataset
 from likelihood.errors import InputError
 
 WITHOUT_DATA = (
-    "This address was copied without its data, which stayed in the browser tab where they were "
-    "entered. In that tab, Share makes a link or a file that includes them. (If you only "
-    "reloaded the page, this tab could not keep them.)"
+    "This address was copied without its data, or without settings too long for it, which stayed "
+    "in the browser tab where they were entered. In that tab, Share makes a link or a file that "
+    "includes them. (If you only reloaded the page, this tab could not keep them.)"
 )
 
 _VISIT = "visit"
@@ -29,7 +29,7 @@ class Visit:
     state: State | None = None
     """What `link` stands for."""
     withheld: str = ""
-    """The name under which the tab keeps the user's own data."""
+    """The name under which the tab keeps the user's own data, and settings that are too long."""
     awaited: Document | None = None
     """An address whose data the browser is looking for."""
     problem: str = ""
@@ -71,7 +71,12 @@ def _link(found: Visit, state: State) -> str:
     if not own_data(state) and (link := document.to_link(Document(state))):
         tab.current().release(found.withheld)
         return "" if state == State() else link
-    return document.to_link(Document(state, withheld=_keep(found, state))) or ""
+    if isinstance(state.data, Dataset):
+        name = _keep(found, State(data=state.data))
+        if link := document.to_link(Document(state, withheld=name)):
+            return link
+    # The settings alone are too long for an address, so the tab keeps the whole state.
+    return document.to_link(Document(withheld=_keep(found, state))) or ""
 
 
 def _first(link: str | None) -> Visit:
@@ -95,17 +100,17 @@ def _reunite(found: Visit, opened: Document) -> None:
         found.problem = WITHOUT_DATA
         return
     found.withheld = opened.withheld
-    found.state = replace(opened.state, data=kept.state.data)
+    only_data = kept.state == State(data=kept.state.data)
+    found.state = replace(opened.state, data=kept.state.data) if only_data else kept.state
     session.store(found.state)
 
 
-def _keep(found: Visit, state: State) -> str:
-    """Put the user's own data in the tab. Their name is random, so it tells nothing of them."""
+def _keep(found: Visit, part: State) -> str:
+    """Put what the address leaves out in the tab, under a random name that tells nothing of it."""
     storage = tab.current()
     kept = storage.kept.get(found.withheld)
-    if kept is None or (kept.state.data is not state.data and kept.state.data != state.data):
+    if kept is None or kept.state != part:
         storage.release(found.withheld)
-        found.withheld = secrets.token_urlsafe(9) if isinstance(state.data, Dataset) else ""
-        if found.withheld:
-            storage.put(found.withheld, Document(State(data=state.data)))
+        found.withheld = secrets.token_urlsafe(9)
+        storage.put(found.withheld, Document(part))
     return found.withheld

@@ -118,7 +118,7 @@ def _python(page: str, state: State) -> None:
 
 
 def _too_large(page: str, state: State) -> None:
-    st.info("These data are too large for a link. Send a file, which opens here under Share.")
+    st.info("This analysis is too large for a link. Send a file, which opens here under Share.")
     files.saver(page, state)
 
 

@@ -1,11 +1,11 @@
 """A link in the three forms that Share offers: an address, a QR code and an embed snippet."""
 
-import html
 import ipaddress
 from urllib.parse import urlsplit
 
 import segno
 
+from likelihood.dashboard import text
 from likelihood.dashboard.sharing import document
 from likelihood.dashboard.sharing.document import PARAMETER, Document
 from likelihood.dashboard.state import State
@@ -18,8 +18,8 @@ def link(page_address: str, state: State) -> str | None:
     """The address of this state on a page, with the user's own data; None if they do not fit."""
     if state == State():
         return page_address
-    text = document.to_link(Document(state))
-    return text and f"{page_address}?{PARAMETER}={text}"
+    packed = document.to_link(Document(state))
+    return packed and f"{page_address}?{PARAMETER}={packed}"
 
 
 def qr_code(address: str) -> str | None:
@@ -31,7 +31,7 @@ def qr_code(address: str) -> str | None:
 
 
 def embed(address: str) -> str:
-    source = html.escape(f"{address}{'&' if '?' in address else '?'}embed=true")
+    source = text.html(f"{address}{'&' if '?' in address else '?'}embed=true")
     return (
         f'<iframe src="{source}" title="Likelihood Explorer" '
         'style="width: 100%; height: 760px; border: 0"></iframe>'

@@ -50,23 +50,20 @@ def _facts(state: State) -> Iterator[tuple[str, str]]:
         model = analysis.model
         yield "Model", f"{model.title}, n = {model.size:,}"
         if analysis.fixed:
-            yield "Fixed", _values(analysis, analysis.fixed, digits=15)
+            fixed = {name: text.number(v, text.MAX_DIGITS) for name, v in analysis.fixed.items()}
+            yield "Fixed", ", ".join(text.equations(model, fixed))
         fit = analysis.fit
         if fit.free:
-            yield "Estimates", _values(analysis, {p.name: fit.estimate[p.name] for p in fit.free})
+            estimates = {p.name: _estimate(analysis, p.name) for p in fit.free}
+            yield "Estimates", ", ".join(text.equations(model, estimates))
         yield "Log-likelihood", text.decimals(fit.log_likelihood, 3)
     except InputError as error:
         yield "Problem", str(error)
 
 
-def _values(analysis: Analysis, values: dict[str, float], digits: int = 0) -> str:
-    def shown(name: str) -> str:
-        if digits:
-            return text.number(values[name], digits)
-        low, high = analysis.span(name)
-        return text.number(values[name], scale=high - low)
-
-    return ", ".join(f"{analysis.model.parameter(name).symbol} = {shown(name)}" for name in values)
+def _estimate(analysis: Analysis, name: str) -> str:
+    low, high = analysis.span(name)
+    return text.number(analysis.fit.estimate[name], scale=high - low)
 
 
 def _folded(title: str, plain: str) -> str:
