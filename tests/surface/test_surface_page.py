@@ -114,3 +114,9 @@ def test_every_view_draws(name):
     ]
     for board in boards:
         assert "nan" not in words(validate(board)).split()
+
+
+def test_a_ridge_is_worked_out_again_only_for_its_own_window():
+    before, after = (Scene(Analysis(state(point=point))) for point in ({}, {"mu": 14.0}))
+    assert 14 not in before.windows[0] and after.ridge(0).x.max() >= 14
+    assert after.ridge(1) is before.ridge(1)

@@ -47,8 +47,11 @@ class Scene:
         return cache.remember(self.key(*parts), compute)
 
     def key(self, *parts: Any) -> bytes:
-        limits = [(w.core, w.limits) for w in self.windows]
-        return cache.key(self.analysis.key, "surface", self._names, self.holds, limits, *parts)
+        return self.fit_key([(w.core, w.limits) for w in self.windows], *parts)
+
+    def fit_key(self, *parts: Any) -> bytes:
+        """For a result that depends on `fit` and the parameters in view, but not on the windows."""
+        return cache.key(self.analysis.key, "surface", self._names, self.holds, *parts)
 
     @lazy
     def fit(self) -> Fit:
@@ -84,7 +87,9 @@ class Scene:
         return self.remember(lambda: turned(self.sheet), "turned")
 
     def ridge(self, axis: int = 0) -> Ridge:
-        return self.remember(lambda: ridge(self.fit, self.windows[axis]), "ridge", axis)
+        within = self.windows[axis]
+        key = self.fit_key("ridge", axis, within.core, within.limits)
+        return cache.remember(key, lambda: ridge(self.fit, within))
 
     @lazy
     def point(self) -> dict[str, float]:

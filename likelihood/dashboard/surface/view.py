@@ -73,19 +73,19 @@ def _scale(tests: ThreeTests) -> None:
         controls.choose("Scale", "surface.scale", {k: text.markdown(v) for k, v in names.items()})
 
 
-def _prepare(scene: Scene) -> None:
-    """Work out the tables, taking turns with other visitors' heavy work."""
+def _prepare(scene: Scene, view: str, *more: Callable[[], object]) -> None:
+    """Work out the tables, with `more` for a surface, in turn with other visitors' work."""
 
     def work(progress: Progress) -> bool:
         jobs: list[Callable[[], object]] = [lambda: scene.ridge(0)]
         if not scene.is_curve:
-            jobs += [lambda: scene.sheet, lambda: scene.turned, lambda: scene.ridge(1)]
+            jobs += [lambda: scene.sheet, *more]
         for done, job in enumerate(jobs):
             progress(done / len(jobs))
             job()
         return True
 
-    turns.run(scene.key("prepared"), work, "Working out the surface")
+    turns.run(scene.key("prepared", view), work, "Working out the surface")
 
 
 def _mover(scene: Scene) -> OnRelease:
@@ -105,17 +105,17 @@ def _mover(scene: Scene) -> OnRelease:
 
 
 def _drag(scene: Scene) -> None:
-    _prepare(scene)
+    _prepare(scene, "drag", lambda: scene.turned, lambda: scene.ridge(1))
     show.board(figures_drag.board(scene), "surface", _mover(scene))
 
 
 def _solid(scene: Scene) -> None:
-    _prepare(scene)
+    _prepare(scene, "3d", lambda: scene.turned)
     show.board(figures_solid.board(scene), "solid", _mover(scene))
 
 
 def _climb(scene: Scene) -> None:
-    _prepare(scene)
+    _prepare(scene, "climb")
     routes = scene.remember(lambda: figures_climb.routes(scene), "routes", scene.point)
     show.board(figures_climb.board(scene, routes), "climb", _mover(scene))
 
@@ -135,7 +135,7 @@ def _tests(scene: Scene) -> None:
 
 def _more(scene: Scene) -> None:
     stages = turns.run(
-        scene.key("stages", scene.analysis.cutoff, scene.settings.simulated),
+        scene.fit_key("stages", scene.analysis.cutoff, scene.settings.simulated),
         lambda progress: figures_growth.stages(scene, progress),
         "Fitting more and more of the data",
     )
