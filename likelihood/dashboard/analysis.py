@@ -110,13 +110,18 @@ class Analysis:
         }
 
     def assumable(self, parameter: Parameter) -> float:
-        """The conventional value, unless it is so far off that no chart could show its curve."""
+        value = self.conventional(parameter)
+        return self.round_value(parameter) if value is None else value
+
+    def conventional(self, parameter: Parameter) -> float | None:
+        """The usual value, unless it is so far off that no chart could show its curve."""
         value, estimate = parameter.null, self.fit.estimate[parameter.name]
-        if value is not None and parameter.low < value < parameter.high:
-            low, high = self.span(parameter.name)
-            if low <= value <= high or estimate / 4 <= value <= 4 * estimate:
-                return value
-        return self.round_value(parameter)
+        if value is None or not parameter.low < value < parameter.high:
+            return None
+        if estimate / 4 <= value <= 4 * estimate:
+            return value
+        low, high = self.span(parameter.name)
+        return value if low <= value <= high else None
 
     def round_value(self, parameter: Parameter) -> float:
         """The number with the fewest digits that the data find plausible."""

@@ -9,12 +9,15 @@ from scipy import stats
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.chart import Board
 from likelihood.dashboard.choice import Choice
+from likelihood.dashboard.compare.averaging import by_name
 from likelihood.dashboard.compare.candidates import candidates
 from likelihood.dashboard.compare.field import fitted
 from likelihood.dashboard.state import State
 from likelihood.dashboard.tables import Table
 from likelihood.data.dataset import Dataset
 from likelihood.data.examples import EXAMPLES
+from likelihood.inference.comparison.averaging import Averaged
+from likelihood.model import Parameter
 from tests.boards import validate
 from tests.pages import open_page, problems, ran, rows, said, shown
 
@@ -176,3 +179,21 @@ def test_a_typed_formula_joins_the_candidates_or_gets_its_reason():
         ran(app.button("add formula").click())
     assert list(rows(app))[-2:] == ["a*x/(b + x)", "a*x^b"]
     assert list(rows(app, -1)) == ["a*(x"]
+
+
+def test_a_nested_uniform_has_the_degrees_of_freedom_of_its_reference():
+    changes = {"model.family": "uniform", "question.values.upper": 10}
+    app = open_page("compare", state(Dataset((1.0, 4.0, 8.0)), view="tests").changed(changes))
+    (row,) = rows(app).values()
+    assert (row["df"], row["p"], row["Reference"]) == (2, "0.512", "exact: χ² with 2 df")
+
+
+@pytest.mark.parametrize("meaning", ["the centre", "long " * 40])
+def test_parameters_that_read_the_same_each_keep_a_row(meaning):
+    averages = [
+        Averaged(Parameter(name, "θ", "", meaning), 0, 1, 1, 1, np.zeros(1), np.ones(1))
+        for name in "abc"
+    ]
+    named = by_name(averages)
+    assert [each.parameter.name for each in named.values()] == ["a", "b", "c"]
+    assert max(map(len, named)) <= 120

@@ -7,6 +7,7 @@ from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.compare import figures_averaging
 from likelihood.dashboard.compare.figures import share
 from likelihood.dashboard.compare.scoring import Scored
+from likelihood.dashboard.compare.settings import LONGEST_LABEL
 from likelihood.dashboard.tables import Cell
 from likelihood.inference.comparison.averaging import Averaged, average_estimates
 
@@ -21,7 +22,7 @@ TERMS = {
 def render(analysis: Analysis, scored: Scored) -> None:
     settings = analysis.state.compare
     averages = turns.run(cache.key(scored.key, "averages"), lambda _: listed(scored), "Averaging")
-    named = {f"{each.parameter.symbol}: {each.parameter.meaning}"[:120]: each for each in averages}
+    named = by_name(averages)
     focus = settings.parameter if settings.parameter in named else _usual(analysis, named)
     board = cache.remember(
         cache.key(scored.key, "averaging", focus, settings.at),
@@ -59,6 +60,17 @@ def listed(scored: Scored) -> list[Averaged]:
     """Without the parameters that only hopeless models have."""
     found = average_estimates(scored.field.fits, scored.ranking.weights)
     return [each for each in found if each.meaningful >= 0.001]
+
+
+def by_name(averages: list[Averaged]) -> dict[str, Averaged]:
+    """Different parameters that read the same are numbered, so that each keeps its row."""
+    named: dict[str, Averaged] = {}
+    for each in averages:
+        words = f"{each.parameter.symbol}: {each.parameter.meaning}"
+        endings = ("", *(f" ({number})" for number in range(2, len(named) + 2)))
+        names = (words[: LONGEST_LABEL - len(ending)] + ending for ending in endings)
+        named[next(name for name in names if name not in named)] = each
+    return named
 
 
 def _usual(analysis: Analysis, named: dict[str, Averaged]) -> str:

@@ -57,8 +57,7 @@ def _cut(name: str, index: int) -> str:
 def _name(analysis: Analysis, choice: Choice) -> str:
     rival, kind = under(analysis, choice), analysis.dataset.kind
     try:
-        held = ((rival.model.parameter(name).symbol, value) for name, value in rival.fixed.items())
-        words = [rival.model.title, *(f"{symbol} = {text.number(v, 12)}" for symbol, v in held)]
+        words = [rival.model.title, *text.equations(rival.model, rival.fixed)]
     except InputError:
         words = _menu_words(choice, kind)
     if kind == "curve" and choice.noise != analysis.state.model.noise:

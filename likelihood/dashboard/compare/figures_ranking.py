@@ -23,7 +23,7 @@ from likelihood.dashboard.compare import figures
 from likelihood.dashboard.compare.figures import look, quoted, share, short
 from likelihood.dashboard.compare.scoring import NAMES, Scored
 from likelihood.dashboard.figures import build, style
-from likelihood.dashboard.figures.data import DataPicture, Fitted
+from likelihood.dashboard.figures.data import DataPicture, Fitted, axes_of
 from likelihood.data.dataset import Dataset
 from likelihood.inference.bayes.odds import grade
 from likelihood.inference.comparison.criteria import rank
@@ -182,7 +182,7 @@ def _stepped_fits(scored: Scored, dataset: Dataset) -> Panel:
     name = Choice(Var("shown"), stops[1:].tolist(), [short(label) for label in labels])
     for part in range(len(picture.observed.parts)):
         curves = [picture.predicted(fit.estimate, part, fit.model) for fit in scored.field.fits]
-        curve, axes = Lookup(curves, shown, how="nearest"), f"xy{part + 1}" if part else "xy"
+        curve, axes = Lookup(curves, shown, how="nearest"), axes_of(part)
         line = style.series(1)
         drawn.append(
             marks.curve(

@@ -140,12 +140,10 @@ def _null_values(analysis: Analysis) -> dict[str, float]:
     """Only stated or conventional values: one read off the data would escape its penalty."""
     question = analysis.state.question
     try:
-        values = analysis.null | analysis.assumed
+        values = {p: question.values.get(p.name, p.null) for p in analysis.tested}
+        for p in analysis.nuisance:
+            stated = question.assumed.get(p.name)
+            values[p] = analysis.conventional(p) if stated is None else stated
     except InputError:
         return {}
-    stated = question.assumed | {p.name: question.values.get(p.name) for p in analysis.tested}
-    return {
-        p.name: values[p.name]
-        for p in (*analysis.tested, *analysis.nuisance)
-        if values[p.name] in (p.null, stated.get(p.name)) and p.allows(values[p.name])
-    }
+    return {p.name: value for p, value in values.items() if value is not None and p.allows(value)}

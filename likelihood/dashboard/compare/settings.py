@@ -10,8 +10,9 @@ MOST_CANDIDATES = 16
 REPLICATES = (20, 10_000)
 LARGEST_SIZE = 10**9
 LARGEST_SEED = 2**31 - 1
+LONGEST_LABEL = 120
 
-Label = Annotated[str, msgspec.Meta(max_length=120)]
+Label = Annotated[str, msgspec.Meta(max_length=LONGEST_LABEL)]
 Preset = Literal["", "nulls", "families", "ladder", "shapes"]
 Score = Literal["aic", "aicc", "bic", "evidence"]
 

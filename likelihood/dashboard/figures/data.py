@@ -6,7 +6,7 @@ Panel(picture.figure(), alt="...", height=picture.height)
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,19 +16,17 @@ from numpy.typing import ArrayLike
 from likelihood.dashboard import text
 from likelihood.dashboard.chart import Dots, Figure, Lookup, Mark, Style, marks
 from likelihood.dashboard.chart.values import Live
-from likelihood.dashboard.figures import build, style
+from likelihood.dashboard.figures import build, scatter, style
 from likelihood.dashboard.figures.observed import Observed, observe
+from likelihood.dashboard.figures.scatter import Hover
 from likelihood.lazy import lazy
 from likelihood.model import Array, Model, Theta
 
-__all__ = ["DataPicture", "Fitted", "Observed", "observe"]
+__all__ = ["DataPicture", "Fitted", "Observed", "axes_of", "observe"]
 
 _STRIP = 0.24
 """The strip's depth below the axis, as a share of the height above it."""
 _CENSORED = style.DATA.but(symbol="triangle-right", colour=style.GREY, size=11, opacity=1)
-
-Hover = Callable[[int], str]
-"""What to say of the observation at a position in `Model.terms`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +94,15 @@ class DataPicture:
         """`dots=False` leaves the strip to `self.dots`. `residuals` are a curve's, with a name."""
         traces = [*self._models(), *more]
         if self.observed.is_curve:
-            return self._curve_figure(traces, hover, residuals)
+            return scatter.figure(
+                self.observed,
+                traces,
+                scaled_to=self._curves[0][0] if self.fitted else None,
+                label=self.label,
+                x_label=self.x_label,
+                hover=hover,
+                residuals=residuals,
+            )
         seen, layout = self.observed, {}
         count = len(seen.parts)
         for index, drawn in enumerate(seen.parts):
@@ -158,7 +164,7 @@ class DataPicture:
             build.points(
                 part.values[drawn.shown[which]],
                 y[which],
-                _thinned(look, len(y)),
+                style.crowded(look, len(y)),
                 "" if index else label,
                 hover=hover and [hover(row) for row in part.rows[drawn.shown[which]]],
                 yaxis=_y(index),
@@ -170,46 +176,13 @@ class DataPicture:
             if which.any()
         ]
 
-    def _curve_figure(
-        self,
-        traces: list[build.Trace],
-        hover: Hover | None,
-        residuals: tuple[ArrayLike, str] | None,
-    ) -> Figure:
-        part, shown = self.observed.parts[0].part, self.observed.parts[0].shown
-        assert part.x is not None
-        x, y, look = part.x[shown], part.values[shown], _thinned(style.DATA.but(size=7), len(shown))
-        error = 0 if part.errors is None else part.errors[shown]
-        said = hover and [hover(row) for row in part.rows[shown]]
-        traces.insert(0, build.points(x, y, look, hover=said))
-        if part.errors is not None and len(shown) <= 300:
-            traces.insert(0, build.segments(x, y - error, x, y + error, style.GUIDE))
-        title = self.x_label or "x"
-        if len(shown) < len(part.values):
-            title += f" ({len(shown):,} of {len(part.values):,} points shown)"
-        room = build.padded(y, by=0.4)
-        first = [np.clip(curves[0], *room) for curves in self._curves[:1]]
-        across = build.axis(title, self.observed.limits)
-        shares = part.discrete and bool((y % 1).any())
-        up = build.axis(
-            (self.label or "y") + " (share)" * shares,
-            build.padded(y - error, y + error, *first, by=0.08),
-        )
-        if residuals is None:
-            return build.figure(traces, across, up)
-        left = np.asarray(residuals[0], dtype=float)[shown]
-        traces.append(build.points(x, left, look.but(size=look.size - 1), yaxis="y2"))
-        lower = build.axis(residuals[1], build.padded(left, -left, by=0.12), nticks=4)
-        lower |= {"zeroline": True, "zerolinecolor": style.GREY}
-        return build.stacked(traces, across, up, lower, share=0.27)
-
     def dots(self, name: str, part: int = 0, **options: Any) -> Dots:
         """A handle for the strip. An edit's row indexes `observed.parts[part].shown`."""
         drawn = self.observed.parts[part]
         x, y = drawn.part.values[drawn.shown], self._across_strip(part)
         options.setdefault("whole", drawn.part.discrete)
-        options.setdefault("style", _thinned(style.DATA, len(x)))
-        return Dots(name, x, y, axes="x" + _y(part), **options)
+        options.setdefault("style", style.crowded(style.DATA, len(x)))
+        return Dots(name, x, y, axes=axes_of(part), **options)
 
     def following(
         self,
@@ -237,7 +210,7 @@ class DataPicture:
             return Lookup(values, *over, how="cubic", log=not seen.is_curve, rest=exact)
 
         for index, drawn in enumerate(seen.parts):
-            curve, axes, part = table(index, seen.at), "x" + _y(index), drawn.part
+            curve, axes, part = table(index, seen.at), axes_of(index), drawn.part
             if stems and len(drawn.shown) <= 60 and not drawn.bins:
                 kept = drawn.shown
                 if part.censored is not None:
@@ -255,14 +228,13 @@ class DataPicture:
         return made
 
 
+def axes_of(part: int) -> str:
+    """The axes of the plot that holds this part of the data."""
+    return "x" + _y(part)
+
+
 def _y(part: int) -> str:
     return f"y{part + 1}" if part else "y"
-
-
-def _thinned(look: Style, count: int) -> Style:
-    if count <= 40:
-        return look
-    return look.but(size=6, opacity=0.6) if count <= 300 else look.but(size=4, opacity=0.35)
 
 
 def _peak(curve: Array) -> float:

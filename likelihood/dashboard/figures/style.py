@@ -60,3 +60,10 @@ def series(index: int) -> Style:
 def tint(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity:g})"
+
+
+def crowded(look: Style, count: int) -> Style:
+    """Smaller and fainter dots, the more of them there are."""
+    if count <= 40:
+        return look
+    return look.but(size=6, opacity=0.6) if count <= 300 else look.but(size=4, opacity=0.35)
