@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from likelihood.errors import EntryError, InputError
+from likelihood.errors import InputError
 from likelihood.inference.fit import NOTHING, Fit, checked, fit
-from likelihood.model import Array, Mask
+from likelihood.model import Array
 from likelihood.models.curves.decay import Decay
 from likelihood.models.curves.mean import Mean
 from likelihood.models.curves.model import Curve
@@ -17,7 +17,8 @@ from likelihood.models.curves.peak import Peak
 from likelihood.models.curves.polynomial import MAX_DEGREE, Polynomial
 from likelihood.models.curves.typed import Typed
 from likelihood.models.curves.typeset import symbol
-from likelihood.models.observations import numbers
+from likelihood.models.families.base import MAX_COUNT, is_count
+from likelihood.models.observations import numbers, require
 
 _LARGEST = 1e100
 _NAMED: Mapping[str, Mean] = {
@@ -115,32 +116,25 @@ def _noise(kind: str, mean: Mean, y: Array, errors: Any, trials: Any) -> Noise:
         return Noise(ones, name)
     if kind == "normal":
         known = _column("errors", errors, len(y))
-        _refuse(known < 1 / _LARGEST, known, "An error must be above 0")
+        require(known >= 1 / _LARGEST, known, "An error must be above 0")
         return Noise(known**-2)
     if kind not in ("poisson", "binomial"):
         raise InputError(f'The noise must be "normal", "poisson" or "binomial", not {kind!r}.')
     counts = f"{kind.capitalize()} noise needs counts (0, 1, 2, …) for y"
-    _refuse((y < 0) | (y != np.rint(y)), y, counts)
-    _refuse(y > 1e15, y, "A count can be at most 1e15")
+    require(y <= MAX_COUNT, y, "A count can be at most 9e15")
+    require(is_count(y), y, counts)
     if kind == "poisson":
         return Poisson(ones)
     if trials is None:
-        _refuse(y > 1, y, "Without a column of trials, binomial noise needs each y to be 0 or 1")
+        require(y <= 1, y, "Without a column of trials, binomial noise needs each y to be 0 or 1")
         return Binomial(ones)
     tries = _column("trials", trials, len(y))
-    wrong = (tries < 1) | (tries != np.rint(tries)) | (tries > 1e15)
-    _refuse(wrong, tries, "The trials must be whole numbers from 1 up")
-    _refuse(y > tries, y, "There cannot be more successes than trials")
+    require(is_count(tries) & (tries > 0), tries, "The trials must be whole numbers from 1 up")
+    require(y <= tries, y, "There cannot be more successes than trials")
     return Binomial(tries)
 
 
 def _column(name: str, values: Any, length: int | None = None) -> Array:
     column = numbers(values, name, length)
-    _refuse(np.abs(column) > _LARGEST, column, f"The {name} must be within ±{_LARGEST:g}")
+    require(np.abs(column) <= _LARGEST, column, f"The {name} must be within ±{_LARGEST:g}")
     return column
-
-
-def _refuse(wrong: Mask, values: Array, rule: str) -> None:
-    if wrong.any():
-        row = int(wrong.argmax())
-        raise EntryError(f"{rule}, but the one at ", row, f" is {values[row]:g}.")

@@ -10,7 +10,7 @@ from pytest import approx
 
 import likelihood as lk
 from likelihood.inference.fit import fit_batch
-from likelihood.inference.testing import remarks
+from likelihood.inference.remarks import remarks
 from likelihood.inference.wald import score, score_batch
 from likelihood.models.families import FAMILIES
 from likelihood.models.families.base import Family
@@ -158,7 +158,6 @@ def test_score_tests_of_entangled_polynomials(first, degree):
     fit, name = lk.fit_curve(lk.polynomial(degree), x, Y), f"b{degree}"
     full, null = squares(degree + 1), squares(degree)
     found = score(fit, name, 0)
-    assert found.expected
     assert found.statistic == approx(12 * (1 - full / null))
     assert score(fit, "sigma", 1).statistic == approx((full - 12) ** 2 / 24, rel=1e-5)
     data, both = np.array([Y, Y]), {name: 0.0, "sigma": 1.0}
@@ -174,3 +173,17 @@ def test_columns_and_values_as_people_hold_them():
     assert lk.lr_test(fit, pd.Series({"mu": 1})).statistic == approx(12)
     rates = lk.fit_groups("exponential", [1, 3], [2, 6], censored=(None, [0, 1]))
     assert rates.estimate == approx({"ratio": 0.25, "rate1": 0.5})
+
+
+@pytest.mark.parametrize(("scale", "height"), [(5, 0), (3, -1)])
+def test_a_weibull_with_no_failure_before_its_scale_has_no_best_shape(scale, height):
+    found = lk.fit_sample("weibull", [1, 2, 3], censored=[1, 1, 1], fixed={"scale": scale})
+    assert (found.status, found.estimate["shape"]) == (lk.Status.UNBOUNDED, math.inf)
+    assert found.log_likelihood == height
+
+
+def test_a_tiny_geometric_chance_is_simulated():
+    found = lk.fit_sample("geometric", [1, 2, 0, 4])
+    drawn = found.model.simulate({"p": 1e-20}, np.random.default_rng(0), 2500)
+    assert drawn.mean() == approx(1e20, rel=0.05)
+    assert lk.bootstrap_test(found, {"p": 1e-20}, replicates=99).p_value == approx(0.01)

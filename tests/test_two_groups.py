@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 from scipy import special, stats
 
+from likelihood.errors import InputError
 from likelihood.inference.fit import Status
 from likelihood.inference.intervals import exact_interval, interval
 from likelihood.inference.profile import profile
@@ -134,3 +135,25 @@ def test_exponential_groups():
     cut = fit_groups("exponential", [1, 2, 3], [4, 5, 9], censored=(False, [0, 0, 1]))
     assert cut.estimate == approx({"ratio": (2 / 18) / (3 / 6), "rate1": 0.5})
     assert not lr_test(cut, {"ratio": 1}).exact
+
+
+@pytest.mark.parametrize(
+    ("family", "options", "fixed", "group"),
+    [
+        ("poisson", {}, {"ratio": 0}, "second"),
+        ("poisson", {}, {"rate1": 0}, "first"),
+        ("poisson", {}, {"ratio": 0, "rate1": 1}, "second"),
+        ("binomial", {"trials": 10, "contrast": "ratio"}, {"ratio": 0}, "second"),
+        ("binomial", {"trials": 10, "contrast": "odds_ratio"}, {"odds_ratio": 0}, "second"),
+        ("binomial", {"trials": 10}, {"difference": 1}, "first"),
+        ("binomial", {"trials": 10}, {"p1": 1}, "first"),
+    ],
+)
+def test_held_values_that_rule_out_the_data_are_refused(family, options, fixed, group):
+    with pytest.raises(InputError, match=f"in the group “{group}” cannot occur"):
+        fit_groups(family, 3, 2, fixed=fixed, **options)
+
+
+def test_a_ratio_of_zero_fits_an_empty_second_group():
+    found = fit_groups("poisson", 3, 0, fixed={"ratio": 0})
+    assert found.log_likelihood == approx(stats.poisson.logpmf(3, 3))

@@ -8,8 +8,9 @@ import numpy as np
 
 from likelihood.errors import InputError
 from likelihood.model import Array, Law, LinearForm, Mask, Part, Solution, Theta
-from likelihood.models.families.base import Family, Number, Values, columns
-from likelihood.models.sample import Sample, floats, impossible, quiet
+from likelihood.models.arrays import columns, floats, impossible, quiet
+from likelihood.models.families.base import Family, Number, Values
+from likelihood.models.sample import Sample
 from likelihood.models.table import shortest_table, table_length
 
 

@@ -88,8 +88,8 @@ def numbers(given: Any, what: str, length: int | None = None) -> Array:
     if len(column) > MAX_OBSERVATIONS:
         raise InputError(f"A model can take at most {MAX_OBSERVATIONS:,} observations.")
     if not np.abs(column).max(initial=0) <= MAX_MAGNITUDE:
-        _require(np.isfinite(column), column, f"The {what} must be finite numbers")
-        _require(np.abs(column) <= MAX_MAGNITUDE, column, f"The {what} must be within ±1e300")
+        require(np.isfinite(column), column, f"The {what} must be finite numbers")
+        require(np.abs(column) <= MAX_MAGNITUDE, column, f"The {what} must be within ±1e300")
     return column
 
 
@@ -102,7 +102,8 @@ def _culprit(given: Any) -> str:
     return ""
 
 
-def _require(good: Mask, column: Array, rule: str) -> None:
+def require(good: Mask, column: Array, rule: str) -> None:
+    """Raise `EntryError` at the first entry that breaks the rule."""
     if not good.all():
         first, others = int(good.argmin()), int((~good).sum()) - 1
         more = f", and {others:,} more {'is' if others == 1 else 'are'} like it" if others else ""
@@ -127,18 +128,14 @@ def observations(
             )
         extent = numbers(given, column, len(x))
         if column == "trials":
-            _require(
-                is_count(extent) & (extent > 0), extent, "Trials must be whole numbers above 0"
-            )
+            require(is_count(extent) & (extent > 0), extent, "Trials must be whole numbers above 0")
             if extent.sum() > MAX_COUNT:
                 raise InputError("There are too many trials to count exactly: the limit is 9e15.")
-        _require(extent > 0, extent, "Exposures must be above 0")
+        require(extent > 0, extent, "Exposures must be above 0")
 
     flags = np.zeros(len(x)) if censored is None else numbers(censored, "censoring marks", len(x))
     if flags.any():
-        _require(
-            (flags == 0) | (flags == 1), flags, "Censoring marks must be true or false, 1 or 0"
-        )
+        require((flags == 0) | (flags == 1), flags, "Censoring marks must be true or false, 1 or 0")
         if family.censoring == "none":
             users = ", ".join(f.title for f in FAMILIES.values() if f.censoring != "none")
             raise InputError(f"{model} cannot take censored values. These can: {users}.")
@@ -146,11 +143,11 @@ def observations(
     allowed = replace(family, extent=extent).allows(x)
     if frequency is not None:
         frequency = numbers(frequency, "frequencies", len(x))
-        _require(is_count(frequency), frequency, "Frequencies must be whole numbers, 0 or more")
+        require(is_count(frequency), frequency, "Frequencies must be whole numbers, 0 or more")
         if frequency.sum() > MAX_OBSERVATIONS:
             raise InputError(f"The frequencies may add up to at most {MAX_OBSERVATIONS:,}.")
         allowed |= frequency == 0
     if family.column == "trials" and trials is None:
-        _require(allowed, x, f"{model} needs the number of trials unless every value is 0 or 1")
-    _require(allowed, x, f"{model} takes {family.support}")
+        require(allowed, x, f"{model} needs the number of trials unless every value is 0 or 1")
+    require(allowed, x, f"{model} takes {family.support}")
     return Observations(family, x, extent, flags > 0, frequency)

@@ -8,28 +8,16 @@ import numpy as np
 
 from likelihood.errors import InputError
 from likelihood.model import Array, Law, LinearForm, Model, Parameter, Part, Solution, Theta
-from likelihood.models.families.base import Family, Number, Values, columns
-
-quiet = np.errstate(all="ignore")
-"""Infinities and NaNs are answers here, so NumPy need not warn of them."""
+from likelihood.models.arrays import columns, floats, impossible, quiet
+from likelihood.models.families.base import Family, Number, Values
 
 _MIXED = 32
 """The most kinds of trials or exposure over which a drawn distribution is averaged."""
 
 
-def floats(theta: Theta) -> dict[str, Any]:
-    """As NumPy values, which divide by zero without raising."""
-    return {name: np.asarray(value, dtype=float)[()] for name, value in theta.items()}
-
-
-def impossible(heights: Array, theta: Theta) -> Array:
-    """Turn the NaN of values outside a parameter's range into −inf. An unknown value stays NaN."""
-    lost = np.isnan(heights)
-    if not lost.any():
-        return heights
-    for value in theta.values():
-        lost = lost & ~np.isnan(value)
-    return np.where(lost, -np.inf, heights)
+def cannot_occur(fixed: Theta, what: str) -> InputError:
+    held = " and ".join(f"{name} = {value:g}" for name, value in fixed.items())
+    return InputError(f"With {held}, {what} cannot occur.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,10 +123,7 @@ class Sample(Model):
         if len(fixed) == len(self.parameters):
             ruled_out = np.flatnonzero(self.family.excludes(floats(fixed), values))
             if ruled_out.size:
-                held = " and ".join(f"{name} = {value:g}" for name, value in fixed.items())
-                raise InputError(
-                    f"With {held}, the value {values[ruled_out[0]]:.12g} cannot occur."
-                )
+                raise cannot_occur(fixed, f"the value {values[ruled_out[0]]:.12g}")
 
     def _supported(self, values: Array) -> Array:
         """NaN for what the family cannot take, as in another family's simulated data."""

@@ -221,3 +221,43 @@ def test_units_do_not_matter(mean, x_unit, y_unit):
     plain, scaled = lk.fit_curve(mean, X, y), lk.fit_curve(mean, X * x_unit, y * y_unit)
     assert scaled.estimate["tau"] / x_unit == pytest.approx(plain.estimate["tau"], rel=1e-6)
     assert scaled.log_likelihood + 12 * math.log(y_unit) == pytest.approx(plain.log_likelihood)
+
+
+SIGMOID_X, SIGMOID_Y = np.arange(1.0, 9), np.array([0.1, 0.3, 0.8, 2.1, 3.4, 3.8, 4.1, 3.9])
+
+
+@pytest.mark.parametrize(
+    ("formula", "fixed"),
+    [
+        ("a/b*(1-exp(-b*x))", {"b": 0}),
+        ("a*x^n/(K^n+x^n)", {"K": -1, "n": 2.5}),
+    ],
+)
+def test_held_values_that_leave_a_formula_no_value_give_no_fit(formula, fixed):
+    found = lk.fit_curve(formula, SIGMOID_X, SIGMOID_Y, fixed=fixed)
+    assert found.status == Status.FAILED
+    assert "give the curve a value" in words.trouble(found.model, found.data, fixed)
+
+
+def test_held_values_that_overflow_are_refused():
+    with pytest.raises(InputError):
+        lk.fit_curve("a*x^b/c^b", SIGMOID_X, SIGMOID_Y, fixed={"c": 2, "b": 2000})
+
+
+def test_a_logistic_of_no_width_is_a_step():
+    held = lk.fit_curve("a*logistic((x-m)/s)", SIGMOID_X, SIGMOID_Y, fixed={"s": 0, "m": 3.5})
+    assert held.estimate["a"] == pytest.approx(SIGMOID_Y[3:].mean())
+
+
+@pytest.mark.parametrize(
+    ("x", "tau"),
+    [(np.linspace(100, 140, 401), 0.2), (np.arange(1900.0, 2601, 2), 4), (np.arange(-500.0, 1), 1)],
+)
+def test_a_quick_decay_far_from_zero(x, tau):
+    def decay(x, amplitude, tau):
+        return amplitude * np.exp(-(x - x[0]) / tau)
+
+    y = decay(x, 100, tau) + np.random.default_rng(0).normal(0, 0.5, len(x))
+    found = lk.fit_curve("decay", x, y).estimate
+    expected = optimize.curve_fit(decay, x, y, (100, tau))[0]
+    assert [found["amplitude"], found["tau"]] == pytest.approx(expected, rel=1e-5)

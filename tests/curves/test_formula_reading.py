@@ -193,3 +193,13 @@ def test_any_text_is_read_or_refused_in_words(text):
         shown = latex(tree)
         assert shown.count("{") == shown.count("}")
         assert not {"$", "<", "\n"} & set(shown)
+
+
+@pytest.mark.parametrize("text", ["x²^3", "x²**3", "a*x² ³"])
+def test_a_power_of_a_superscript_is_refused(text):
+    with pytest.raises(FormulaError, match="two ways"):
+        parse(text)
+
+
+def test_names_that_look_alike_are_one_parameter():
+    assert parse("b0 + b_0*x + b₀*x^2 + tau_1/(τ1 + x)").names == ("b0", "tau_1")

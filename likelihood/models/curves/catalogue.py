@@ -14,7 +14,7 @@ import numpy as np
 
 from likelihood.model import Array
 from likelihood.models.curves.guesses import guesses
-from likelihood.models.curves.mean import Points
+from likelihood.models.curves.points import Points
 from likelihood.models.curves.problem import Problem
 from likelihood.numerics.least_squares import Descent, Rows
 

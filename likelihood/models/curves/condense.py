@@ -8,7 +8,7 @@ own x is exact. Two such rules with different runs check one another.
 import numpy as np
 
 from likelihood.model import Array
-from likelihood.models.curves.mean import Points
+from likelihood.models.curves.points import Points
 
 WORTHWHILE = 4000
 """The fewest points for which condensing saves time."""

@@ -10,7 +10,8 @@ import numpy as np
 from likelihood.lazy import lazy
 from likelihood.model import Array, Parameter, Theta
 from likelihood.models.curves.expression import Slopes
-from likelihood.models.curves.mean import Cases, Mean, Points, Starts, limited
+from likelihood.models.curves.mean import Cases, Mean, limited
+from likelihood.models.curves.points import Points, Starts
 from likelihood.models.curves.polynomial import title_of
 from likelihood.models.curves.scanning import best_cells, column
 
@@ -47,7 +48,10 @@ class Decay(Mean):
         )
 
     def over(self, x: Array, limits: tuple[float, float]) -> "Decay":
-        far = abs(x.min()) > 3 * np.ptp(x)
+        distance, span = abs(x.min()), np.ptp(x)
+        # The first few steps in x set the quickest decay that the data could show.
+        steps = np.diff(np.unique(x)[:6])
+        far = distance > 3 * span or (distance > span / 5 and distance > 80 * steps.mean())
         return replace(self, origin=float(x.min()) if far else 0.0, least=limits[0])
 
     def is_linear(self, names: Collection[str]) -> bool:

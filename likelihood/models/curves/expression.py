@@ -62,7 +62,9 @@ def evaluate(
     if node.kind == "x":
         return x, {}
     if node.kind == "name":
-        return values[node.text], {node.text: 1.0} if node.text in wanted else {}
+        # A Python float would raise at 1/0 and at overflow, and turn complex at (−1)^0.5.
+        value = np.asarray(values[node.text], dtype=float)[()]
+        return value, {node.text: 1.0} if node.text in wanted else {}
     u, du = evaluate(node.children[0], values, x, wanted)
     if node.kind == "neg":
         return -u, _times(du, -1.0)

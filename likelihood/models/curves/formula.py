@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from likelihood.errors import InputError
 from likelihood.models.curves.expression import FUNCTIONS, Node
-from likelihood.models.curves.typeset import GREEK
+from likelihood.models.curves.typeset import GREEK, name_latex
+from likelihood.phrases import LOWERED, RAISED, TO_BASELINE
 
 MAX_LENGTH = 600
 MAX_PIECES = 300
@@ -29,13 +30,12 @@ _ALIASES = {
 }
 _SIGNS = {"**": "^", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/"}
 _SIGNS |= dict.fromkeys("[{", "(") | dict.fromkeys("]}", ")")
-_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "₀₁₂₃₄₅₆₇₈₉"
-_PLAIN = str.maketrans(_RAISED + _LOWERED + "µϕ", "0123456789-0123456789μφ")
+_PLAIN = TO_BASELINE | str.maketrans("µϕ", "μφ")
 _LETTER = "A-Za-zΑ-ΡΣ-Ωα-ωµϕ"
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    rf"|(?P<name>√|[{_LETTER}][{_LETTER}0-9_{_LOWERED}]*)"
-    rf"|(?P<raised>⁻?[{_RAISED[:-1]}]+)"
+    rf"|(?P<name>√|[{_LETTER}][{_LETTER}0-9_{LOWERED}]*)"
+    rf"|(?P<raised>⁻?[{RAISED[:-1]}]+)"
     r"|(?P<sign>\*\*|\S)"
 )
 _LEFT_SIDE = re.compile(rf"\s*[{_LETTER}]\w*\s*(\(\s*x\s*\))?\s*[=~]")
@@ -114,6 +114,9 @@ def _tokens(text: str, start: int) -> list[_Token]:
             if function in FUNCTIONS and (word not in ("Phi", "Φ") or _opens(text, match.end())):
                 kind, word = "function", function
         tokens.append(_Token(kind, word, *match.span()))
+    for power, after in zip(tokens, tokens[2:], strict=False):
+        if power.kind == after.kind == "^" and not power.text:
+            raise after.error("this power could be read two ways. Write (x^2)^3 or x^(2^3).")
     return tokens
 
 
@@ -209,7 +212,8 @@ def _leaves(tokens: list[_Token]) -> dict[str, Node]:
             euler = token
         else:
             _check_name(token)
-            leaves[f"t{i}"] = Node("name", text=spellings.setdefault(GREEK.get(word, word), word))
+            # Names that are typeset alike, as tau_1 and τ1 are, are one parameter.
+            leaves[f"t{i}"] = Node("name", text=spellings.setdefault(name_latex(word), word))
     if euler and "e" in spellings:
         raise euler.error("e is 2.718… here but a parameter elsewhere. Write exp(…) here.")
     return leaves

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from likelihood.model import Array
-from likelihood.models.curves.mean import Mean, Points
+from likelihood.models.curves.mean import Mean
+from likelihood.models.curves.points import Points
 
 
 def guesses(

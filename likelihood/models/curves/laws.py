@@ -8,6 +8,7 @@ import numpy as np
 from likelihood.model import Law
 from likelihood.models.curves.mean import Mean
 from likelihood.models.curves.noise import Noise
+from likelihood.models.families.normal import role
 from likelihood.models.laws import normal_law
 
 
@@ -17,13 +18,8 @@ def curve_law(
     free = [p for p in mean.parameters if p.name not in fixed]
     if not mean.is_linear([p.name for p in free]):
         return None
-    known = not noise.sigma or noise.sigma in fixed
-    law = normal_law(
-        len(noise.weights),
-        sum(p.name in null for p in free),
-        len(free),
-        "known" if known else "tested" if noise.sigma in null else "free",
-    )
+    sigma = role(noise.sigma, null, fixed) if noise.sigma else "known"
+    law = normal_law(len(noise.weights), sum(p.name in null for p in free), len(free), sigma)
     bounded = [p for p in free if p.boundaries]
     if law is None or not bounded:
         return law

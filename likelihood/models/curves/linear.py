@@ -11,7 +11,8 @@ from likelihood.model import Array, Parameter, Theta
 from likelihood.models.curves.expression import Slopes
 from likelihood.models.curves.mean import Mean, Split
 from likelihood.models.curves.noise import Noise
-from likelihood.models.curves.problem import EPSILON, Problem
+from likelihood.models.curves.problem import Problem
+from likelihood.numerics.derivatives import EPSILON
 from likelihood.numerics.least_squares import Descent
 
 _LEAST_SINGULAR = 1e-11

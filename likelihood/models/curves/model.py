@@ -1,6 +1,5 @@
 """A mean with noise around it, as a `Model`."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -18,6 +17,7 @@ from likelihood.models.curves.noise import Noise
 from likelihood.models.curves.solver import Solver, solver_of
 from likelihood.models.curves.structure import redundant
 from likelihood.models.curves.typeset import name_latex, symbol
+from likelihood.models.families.normal import usual_sigma
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,11 +181,8 @@ class Curve(Model):
         return whole
 
     def corrected(self, estimate: Theta, fixed: Theta) -> Mapping[str, tuple[str, Any]]:
-        name, used = self.noise.sigma, sum(name not in fixed for name in self.mean.names)
-        if not name or name in fixed or not 0 < used < self.size:
-            return {}
-        unbiased = estimate[name] * math.sqrt(self.size / (self.size - used))
-        return {name: (f"divisor n − {used}", unbiased)}
+        name = self.noise.sigma
+        return usual_sigma(name, estimate, fixed, self.size, self.mean.names) if name else {}
 
     def linear_form(self, data: Array) -> LinearForm | None:
         if not self.solver.squares:

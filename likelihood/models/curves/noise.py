@@ -9,9 +9,9 @@ import numpy as np
 from likelihood.lazy import lazy
 from likelihood.model import Array, Mask
 from likelihood.models.families.binomial import binomial_peak, shortfall
+from likelihood.models.families.normal import LOG_ROOT_2PI
 from likelihood.numerics.special import deviance, poisson_peak
 
-_LOG_ROOT_TAU = math.log(2 * math.pi) / 2
 _SLOPE = r"\,\frac{\partial f(x_i)}{\partial \theta}"
 _SLACK = 1e-8
 """How far past its limit rounding may leave a mean that touches it."""
@@ -55,7 +55,7 @@ class Noise:
 
     def terms(self, mean: Array, sigma: Any, data: Array) -> Array:
         square = self.weights * ((data - mean) / sigma) ** 2
-        return np.log(self.weights) / 2 - _LOG_ROOT_TAU - np.log(sigma) - square / 2
+        return np.log(self.weights) / 2 - LOG_ROOT_2PI - np.log(sigma) - square / 2
 
     def saturated(self, data: Array) -> Array:
         """ℓ for a curve through every point."""
@@ -84,7 +84,7 @@ class Noise:
     @lazy
     def log_constant(self) -> float:
         """The part of a normal ℓ that neither the data nor the parameters change."""
-        return float(np.log(self.weights).sum() / 2 - len(self.weights) * _LOG_ROOT_TAU)
+        return float(np.log(self.weights).sum() / 2 - len(self.weights) * LOG_ROOT_2PI)
 
 
 class Poisson(Noise):

@@ -13,7 +13,8 @@ from likelihood.errors import InputError
 from likelihood.lazy import lazy
 from likelihood.model import Array, Parameter, Theta
 from likelihood.models.curves.expression import Slopes
-from likelihood.models.curves.mean import Cases, Mean, Points, Starts, limited
+from likelihood.models.curves.mean import Cases, Mean, limited
+from likelihood.models.curves.points import Points, Starts
 from likelihood.models.curves.polynomial import title_of
 from likelihood.models.curves.scanning import best_cells, column
 

@@ -15,6 +15,7 @@ from likelihood.model import Array, Parameter, Theta
 from likelihood.models.curves.expression import Slopes
 from likelihood.models.curves.mean import Cases, Mean, Split, limited
 from likelihood.models.curves.typeset import name_latex, symbol
+from likelihood.phrases import TO_RAISED
 
 MAX_DEGREE = 10
 _TITLES = {-1: "Zero", 0: "Constant", 1: "Line", 2: "Quadratic", 3: "Cubic"}
@@ -65,11 +66,10 @@ class Polynomial(Mean):
     def _rising(self) -> tuple[Parameter, ...]:
         variable = self.variable.replace(" - ", " − ")
         intercept = f"the value at x = {self.origin:.15g}"
-        raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
         found = []
         for k in range(self.degree + 1):
             name = f"{'c' if self.origin else 'b'}{k}"
-            power = str(k).translate(raised) if k > 1 else ""
+            power = str(k).translate(TO_RAISED) if k > 1 else ""
             meaning = f"the coefficient of {variable}{power}" if k else intercept
             limits = self.limits if self.degree == 0 else (-math.inf, math.inf)
             null = 0.0 if math.isinf(limits[0]) else None

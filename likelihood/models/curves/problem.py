@@ -8,10 +8,11 @@ import numpy as np
 
 from likelihood.lazy import lazy
 from likelihood.model import Array, Mask, Theta
-from likelihood.models.curves.mean import Mean, Points, stacked
+from likelihood.models.curves.mean import Mean, stacked
+from likelihood.models.curves.points import Points
+from likelihood.numerics.derivatives import EPSILON
 from likelihood.numerics.least_squares import Descent, Local, Rows, descend, solve_definite
 
-EPSILON = float(np.finfo(float).eps)
 BLOCK = 2**15
 """How many points, over all rows, are worked on at once: few enough to stay in the CPU's cache."""
 _SOFTNESS = (1e-2, 1e-5, 1e-8, 1e-11)
@@ -176,7 +177,11 @@ def put(found: Descent, rows: Rows, new: Descent) -> None:
         field[rows] = values
 
 
+def standing(found: Descent) -> Array:
+    """What results are ranked by: the deviance, and among equals, having converged."""
+    return found.cost * np.where(found.converged, 1, 1 + 1e-9)
+
+
 def best_of_rows(found: Descent, rows: Rows) -> Descent:
-    """The lowest of each row's results. Among equals, one that has converged."""
-    order = np.lexsort((found.cost * np.where(found.converged, 1, 1 + 1e-9), rows))
+    order = np.lexsort((standing(found), rows))
     return taken(found, order[np.unique(rows[order], return_index=True)[1]])

@@ -8,7 +8,7 @@ from likelihood.model import Array, Theta
 from likelihood.models.curves import normalised
 from likelihood.models.curves.catalogue import Catalogue
 from likelihood.models.curves.guesses import guesses
-from likelihood.models.curves.mean import Points, Starts
+from likelihood.models.curves.points import Points, Starts
 from likelihood.models.curves.problem import Problem, best_of_rows, joined, put, taken
 from likelihood.numerics.least_squares import Descent, Rows
 

@@ -16,10 +16,12 @@ from likelihood.models.curves import condense, search
 from likelihood.models.curves.catalogue import catalogue
 from likelihood.models.curves.explore import from_seeds
 from likelihood.models.curves.linear import Linear
-from likelihood.models.curves.mean import Mean, Points
+from likelihood.models.curves.mean import Mean
 from likelihood.models.curves.noise import Noise
-from likelihood.models.curves.problem import EPSILON, Problem, best_of_rows, put
+from likelihood.models.curves.points import Points
+from likelihood.models.curves.problem import Problem, best_of_rows, put
 from likelihood.models.curves.survey import Survey, survey
+from likelihood.numerics.derivatives import EPSILON
 from likelihood.numerics.least_squares import Descent
 
 T = TypeVar("T")

@@ -4,8 +4,9 @@ import numpy as np
 
 from likelihood.model import Array, Mask, Theta
 from likelihood.models.curves.guesses import guesses
-from likelihood.models.curves.mean import Mean, Points, stacked
+from likelihood.models.curves.mean import Mean, stacked
 from likelihood.models.curves.noise import Noise
+from likelihood.models.curves.points import Points
 
 _DRAWS = 24
 

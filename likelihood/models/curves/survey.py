@@ -8,7 +8,7 @@ import numpy as np
 from likelihood.model import Array, Mask, Theta
 from likelihood.models.curves import search
 from likelihood.models.curves.explore import explore, first_row
-from likelihood.models.curves.problem import Problem, taken
+from likelihood.models.curves.problem import Problem, standing, taken
 from likelihood.models.curves.structure import redundant
 from likelihood.numerics.least_squares import Descent, solve_definite
 
@@ -54,7 +54,7 @@ def _scan(problem: Problem, start: Theta) -> Descent:
         first = problem.mean.scan(coarse, problem.held, 1, wide=False)
         hints = [{name: first.values[name][0] for name in problem.free} | dict(start)]
     found = search.scanned(problem, coarse, hints, wide=True)[0]
-    return taken(found, np.argsort(found.cost * np.where(found.converged, 1, 1 + 1e-9)))
+    return taken(found, np.argsort(standing(found)))
 
 
 def _doubtful(problem: Problem, point: Array) -> Mask:

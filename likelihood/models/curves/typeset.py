@@ -3,6 +3,7 @@
 import re
 
 from likelihood.models.curves.expression import Node
+from likelihood.phrases import TO_LOWERED
 
 _NAMES = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau "
@@ -10,7 +11,6 @@ _NAMES = (
 )
 GREEK = dict(zip(_NAMES.split(), "αβγδεζηθικλμνξρστυφχψωΓΔΘΛΞΣΦΨΩ", strict=True))
 _COMMANDS = {letter: rf"\{name}" for name, letter in GREEK.items()}
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _FUNCTIONS = {"log10": r"\log_{10}", "log2": r"\log_{2}", "Phi": r"\Phi"}
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 
@@ -24,7 +24,7 @@ def _split(name: str) -> tuple[str, str]:
 
 def symbol(name: str) -> str:
     stem, index = _split(name)
-    return stem + (index.translate(_LOWERED) if index.isdigit() else f"_{index}" if index else "")
+    return stem + (index.translate(TO_LOWERED) if index.isdigit() else f"_{index}" if index else "")
 
 
 def name_latex(name: str) -> str:

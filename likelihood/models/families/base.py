@@ -9,6 +9,7 @@ import numpy as np
 
 from likelihood.errors import InputError
 from likelihood.model import Array, Law, LinearForm, Mask, Parameter, Solution, Theta
+from likelihood.models.arrays import columns
 from likelihood.models.table import Scale, Table, on_table, table_length, tabulate, weighted
 
 Number = Callable[[float], str]
@@ -170,28 +171,6 @@ def positive(name: str, symbol: str, latex: str, meaning: str, **more: Any) -> P
 def inside(parameter: Parameter, value: Any) -> Any:
     """The value, or if it is at an end of the range, one from which a climb can start."""
     return parameter.bound(np.nan_to_num(parameter.unbound(value), posinf=5.0, neginf=-5.0))
-
-
-def columns(theta: Theta) -> dict[str, Array]:
-    """Parameter values with one more axis, to broadcast with observations."""
-    return {name: np.asarray(value, dtype=float)[..., None] for name, value in theta.items()}
-
-
-def pack(*statistics: Any) -> Array:
-    summary = np.empty((*np.broadcast(*statistics).shape, len(statistics)))
-    for i, statistic in enumerate(statistics):
-        summary[..., i] = statistic
-    return summary
-
-
-def unpack(summary: Array) -> Sequence[Any]:
-    """Undo `pack`. One data set gives NumPy scalars, which are much quicker than 0-d arrays."""
-    return list(summary) if summary.ndim == 1 else list(np.moveaxis(summary, -1, 0))
-
-
-def matrix(*rows: Sequence[Any]) -> Array:
-    entries = pack(*(entry for row in rows for entry in row))
-    return entries.reshape(*entries.shape[:-1], len(rows), len(rows[0]))
 
 
 def is_count(x: Array) -> Mask:

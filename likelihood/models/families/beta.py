@@ -6,16 +6,8 @@ from typing import Any
 import numpy as np
 
 from likelihood.model import Array, Mask, Solution, Theta
-from likelihood.models.families.base import (
-    TINY,
-    Family,
-    Number,
-    matrix,
-    need_spread,
-    pack,
-    positive,
-    unpack,
-)
+from likelihood.models.arrays import matrix, pack, unpack
+from likelihood.models.families.base import TINY, Family, Number, need_spread, positive
 from likelihood.numerics.roots import falling_root
 from likelihood.numerics.special import digamma_gap, excess, gamma_peak, trigamma_gap
 

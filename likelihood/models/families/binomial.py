@@ -7,7 +7,8 @@ import numpy as np
 from scipy import special
 
 from likelihood.model import Array, Law, Mask, Parameter, Solution, Theta
-from likelihood.models.families.base import Family, Number, Values, is_count, matrix, pack, unpack
+from likelihood.models.arrays import matrix, pack, unpack
+from likelihood.models.families.base import Family, Number, Values, is_count
 from likelihood.models.laws import count_law
 from likelihood.numerics.special import deviance, poisson_peak
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from likelihood.errors import InputError
 from likelihood.model import Array, Parameter, Solution, Theta
-from likelihood.models.families.base import Number, TableFamily, matrix, need_spread, positive
+from likelihood.models.arrays import matrix
+from likelihood.models.families.base import Number, TableFamily, need_spread, positive
 from likelihood.models.families.cauchy_peaks import (
     best_location,
     best_location_under_narrow,
@@ -27,7 +28,7 @@ class Cauchy(TableFamily):
     name = "cauchy"
     title = "Cauchy"
     parameters = (
-        Parameter("location", "θ", r"\theta", "the centre", null=0.0),
+        Parameter("location", "θ", r"\theta", "the Cauchy's centre", null=0.0),
         positive("scale", "γ", r"\gamma", "the Cauchy's scale"),
     )
     latex = r"-n\ln(\pi\gamma) - \sum_i \ln\Big(1 + \frac{(x_i - \theta)^2}{\gamma^2}\Big)"

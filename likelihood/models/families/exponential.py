@@ -8,7 +8,8 @@ from scipy import special
 
 from likelihood.errors import InputError
 from likelihood.model import Array, Law, Mask, Theta
-from likelihood.models.families.base import Number, Values, matrix, pack, positive
+from likelihood.models.arrays import matrix, pack
+from likelihood.models.families.base import Number, Values, positive
 from likelihood.models.families.rates import RateFamily
 from likelihood.models.laws import scale_law
 

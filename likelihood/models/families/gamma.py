@@ -6,17 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from likelihood.model import Array, Law, Mask, Solution, Theta
-from likelihood.models.families.base import (
-    TINY,
-    Family,
-    Number,
-    Values,
-    matrix,
-    need_spread,
-    pack,
-    positive,
-    unpack,
-)
+from likelihood.models.arrays import matrix, pack, unpack
+from likelihood.models.families.base import TINY, Family, Number, Values, need_spread, positive
 from likelihood.models.families.gamma_censored import best_censored
 from likelihood.models.laws import scale_law
 from likelihood.models.table import on_table

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import special
 
 from likelihood.model import Array, Law, Mask, Parameter, Solution, Theta
-from likelihood.models.families.base import Family, Number, Values, is_count, matrix, pack, unpack
+from likelihood.models.arrays import matrix, pack, unpack
+from likelihood.models.families.base import Family, Number, Values
 from likelihood.models.families.binomial import shortfall
 from likelihood.models.laws import count_law
 
@@ -20,12 +21,16 @@ class Geometric(Family):
     discrete = True
 
     def allows(self, x: Array) -> Mask:
-        return is_count(x)
+        """With no upper limit, since a tiny p draws counts beyond any."""
+        return np.isfinite(x) & (x >= 0) & (x == np.floor(x))
 
     def log_density(self, theta: Theta, x: Array) -> Array:
         return np.log(theta["p"]) + special.xlog1py(x, -theta["p"])
 
     def draw(self, theta: Theta, rng: np.random.Generator, shape: tuple[int, int]) -> Array:
+        if theta["p"] < 1e-15:
+            # NumPy's own draws stop at the largest 64-bit integer.
+            return np.floor(rng.standard_exponential(shape) / -np.log1p(-theta["p"]))
         return rng.geometric(theta["p"], shape).astype(float) - 1
 
     def summarise(self, x: Array, censored: Mask | None = None) -> Array:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from likelihood.model import Array, Law, Mask, Parameter, Solution, Theta
-from likelihood.models.families.base import Family, Number, Values, matrix, need_spread, positive
+from likelihood.models.arrays import matrix
+from likelihood.models.families.base import Family, Number, Values, need_spread, positive
 from likelihood.models.laws import scale_law
 
 _KINKS = 100
@@ -21,7 +22,7 @@ class Laplace(Family):
             "location",
             "θ",
             r"\theta",
-            "the centre",
+            "the Laplace's centre",
             null=0.0,
             irregular="The Laplace log-likelihood has a corner at every observation, so it has no "
             "curvature at its top: the median, or for even n all between the middle two values.",

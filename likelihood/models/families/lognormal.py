@@ -3,7 +3,8 @@
 import numpy as np
 
 from likelihood.model import Array, LinearForm, Mask, Parameter, Theta
-from likelihood.models.families.base import TINY, need_spread, pack, positive
+from likelihood.models.arrays import pack
+from likelihood.models.families.base import TINY, need_spread, positive
 from likelihood.models.families.normal import Normal, moments
 from likelihood.numerics.special import log_ratio
 

@@ -8,7 +8,8 @@ import numpy as np
 from scipy import special
 
 from likelihood.model import Array, Mask, Solution, Theta
-from likelihood.models.families.base import Number, TableFamily, Values, is_count, matrix, positive
+from likelihood.models.arrays import matrix
+from likelihood.models.families.base import Number, TableFamily, Values, is_count, positive
 from likelihood.models.table import Results, Table, on_table, weighted
 from likelihood.numerics.roots import falling_root
 from likelihood.numerics.special import (

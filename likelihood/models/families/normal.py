@@ -8,16 +8,8 @@ import numpy as np
 from scipy import special
 
 from likelihood.model import Array, Law, LinearForm, Mask, Parameter, Solution, Theta
-from likelihood.models.families.base import (
-    Family,
-    Number,
-    Values,
-    matrix,
-    need_spread,
-    pack,
-    positive,
-    unpack,
-)
+from likelihood.models.arrays import matrix, pack, unpack
+from likelihood.models.families.base import Family, Number, Values, need_spread, positive
 from likelihood.models.families.normal_censored import best_censored
 from likelihood.models.laws import normal_law
 from likelihood.models.table import Results, Table, on_table
@@ -43,6 +35,16 @@ def normal_total(n: Any, scatter: Any, sigma: Any) -> Any:
 
 def role(name: str, null: Values, fixed: Values) -> Literal["known", "free", "tested"]:
     return "known" if name in fixed else "tested" if name in null else "free"
+
+
+def usual_sigma(
+    name: str, estimate: Theta, fixed: Theta, n: int, means: Sequence[str]
+) -> Mapping[str, tuple[str, Any]]:
+    """σ with divisor n − k, where k of the parameters in `means` are estimated."""
+    used = sum(mean not in fixed for mean in means)
+    if name in fixed or not 0 < used < n:
+        return {}
+    return {name: (f"divisor n − {used}", estimate[name] * math.sqrt(n / (n - used)))}
 
 
 class Normal(Family):
@@ -115,9 +117,7 @@ class Normal(Family):
         return matrix([precision, 0], [0, 2 * precision])
 
     def corrected(self, estimate: Theta, fixed: Theta, n: int) -> Mapping[str, tuple[str, Any]]:
-        if fixed or n < 2:
-            return {}
-        return {"sigma": ("divisor n − 1", estimate["sigma"] * math.sqrt(n / (n - 1)))}
+        return usual_sigma("sigma", estimate, fixed, n, (self.mean,))
 
     def linear_form(self, x: Array) -> LinearForm | None:
         return LinearForm((self.mean,), np.ones((len(x), 1)), x, "sigma")

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import special
 
 from likelihood.model import Array, Law, Mask, Theta
-from likelihood.models.families.base import Number, Values, is_count, matrix, pack, positive
+from likelihood.models.arrays import matrix, pack
+from likelihood.models.families.base import Number, Values, is_count, positive
 from likelihood.models.families.rates import RateFamily
 from likelihood.models.laws import count_law
 from likelihood.numerics.special import deviance, gamma_below, poisson_peak

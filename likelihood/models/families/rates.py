@@ -1,7 +1,8 @@
 """The likelihood that counts over an exposure and exponential waiting times have in common."""
 
 from likelihood.model import Array, Solution, Theta
-from likelihood.models.families.base import Family, unpack
+from likelihood.models.arrays import unpack
+from likelihood.models.families.base import Family
 from likelihood.numerics.special import deviance
 
 

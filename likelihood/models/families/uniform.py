@@ -7,7 +7,8 @@ import numpy as np
 
 from likelihood.errors import InputError
 from likelihood.model import Array, Law, Mask, Solution, Theta
-from likelihood.models.families.base import Family, Number, Values, pack, positive, unpack
+from likelihood.models.arrays import pack, unpack
+from likelihood.models.families.base import Family, Number, Values, positive
 
 
 class Uniform(Family):

@@ -7,15 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from likelihood.model import Array, Law, Mask, Solution, Theta
-from likelihood.models.families.base import (
-    TINY,
-    Number,
-    TableFamily,
-    Values,
-    matrix,
-    need_spread,
-    positive,
-)
+from likelihood.models.arrays import matrix
+from likelihood.models.families.base import TINY, Number, TableFamily, Values, need_spread, positive
 from likelihood.models.laws import scale_law
 from likelihood.models.table import Results, Table, on_table
 from likelihood.numerics.roots import falling_root
@@ -141,4 +134,8 @@ def _with_scale_fixed(theta: Theta, table: Table) -> Results:
     shape = np.exp(t)
     total = events * (t - np.log(theta["scale"])) + (shape - 1) * logs
     total = total - np.vecdot(np.exp(shape[..., None] * z), weights)
-    return {"shape": np.where(np.abs(t) > 99, np.exp(t * np.inf), shape), "total": total}
+    shape = np.where(np.abs(t) > 99, np.exp(t * np.inf), shape)
+    # With no failure and no survivor beyond the scale, ℓ rises for ever, ever more slowly.
+    endless = (events == 0) & (z[..., -1] <= 0) & (z[..., 0] < 0)
+    limit = -np.vecdot(z == 0, weights)
+    return {"shape": np.where(endless, np.inf, shape), "total": np.where(endless, limit, total)}

@@ -9,8 +9,9 @@ import numpy as np
 
 from likelihood.errors import InputError
 from likelihood.model import Array, Model, Part, Solution, Theta
+from likelihood.models.arrays import floats, impossible, quiet
 from likelihood.models.families.base import inside
-from likelihood.models.sample import Sample, floats, impossible, quiet
+from likelihood.models.sample import Sample, cannot_occur
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +95,19 @@ class TwoGroups(Model):
     @quiet
     def predict(self, theta: Theta, part: int, at: Array) -> Array:
         return (self.first, self.second)[part].predict(self.each(floats(theta))[part], 0, at)
+
+    @quiet
+    def check(self, data: Array, fixed: Theta) -> None:
+        """Refuse held values under which the data are impossible, whatever the others are."""
+        if not fixed:
+            return
+        found = self.solve(self.summarise(data), fixed)
+        if len(fixed) < len(self.parameters) and found.log_likelihood != -np.inf:
+            return
+        terms = self.terms({**found.estimate, **fixed}, data)
+        for part in self.parts(data):
+            if (lost := part.values[terms[part.rows] == -np.inf]).size:
+                raise cannot_occur(fixed, f"the value {lost[0]:.12g} in the group “{part.label}”")
 
     def summarise(self, data: Array) -> Array:
         x, y = self._data(data)

@@ -8,11 +8,11 @@ import numpy as np
 
 from likelihood.errors import InputError
 from likelihood.model import Array, Law, LinearForm, Parameter, Solution, Theta
-from likelihood.models.families.base import Number, Values, matrix, positive, unpack
-from likelihood.models.families.normal import Normal, normal_total, role
+from likelihood.models.arrays import floats, impossible, matrix, quiet, unpack
+from likelihood.models.families.base import Number, Values, positive
+from likelihood.models.families.normal import Normal, normal_total, role, usual_sigma
 from likelihood.models.groups.base import TwoGroups
 from likelihood.models.laws import normal_law
-from likelihood.models.sample import floats, impossible, quiet
 
 DIFFERENCE = Parameter("difference", "δ", r"\delta", "the second mean minus the first", null=0.0)
 FIRST_MEAN = Parameter("mu1", "μ₁", r"\mu_1", "the first group's mean")
@@ -118,11 +118,7 @@ class SharedSigma(TwoGroups):
         return normal_law(self.size, tested, estimated, role("sigma", null, fixed))
 
     def corrected(self, estimate: Theta, fixed: Theta) -> Mapping[str, tuple[str, Any]]:
-        used = sum(name not in fixed for name in ("difference", "mu1"))
-        if "sigma" in fixed or not 0 < used < self.size:
-            return {}
-        factor = math.sqrt(self.size / (self.size - used))
-        return {"sigma": (f"divisor n − {used}", estimate["sigma"] * factor)}
+        return usual_sigma("sigma", estimate, fixed, self.size, ("difference", "mu1"))
 
     def linear_form(self, data: Array) -> LinearForm | None:
         design = np.ones((self.size, 2))

@@ -8,10 +8,10 @@ import numpy as np
 
 from likelihood.errors import InputError
 from likelihood.model import Array, Law, Parameter, Solution, Theta
-from likelihood.models.families.base import Number, Values, matrix, positive, unpack
+from likelihood.models.arrays import floats, matrix, quiet, unpack
+from likelihood.models.families.base import Number, Values, positive
 from likelihood.models.families.binomial import shortfall
 from likelihood.models.groups.base import TwoGroups
-from likelihood.models.sample import floats, quiet
 from likelihood.numerics.roots import falling_root
 
 FIRST_CHANCE = Parameter("p1", "p₁", "p_1", "the first group's chance", 0.0, 1.0, (0.0, 1.0))
@@ -54,6 +54,7 @@ class Proportions(TwoGroups):
     def check(self, data: Array, fixed: Theta) -> None:
         if len(fixed) == 2 and np.isnan(self.each(floats(fixed))[1]["p"]):
             raise InputError("These fixed values put the second group's chance outside 0 to 1.")
+        super().check(data, fixed)
 
     @quiet
     def touches(self, theta: Theta) -> Any:

@@ -6,10 +6,10 @@ import numpy as np
 
 from likelihood.errors import InputError
 from likelihood.model import Array, Law, Parameter, Solution, Theta
-from likelihood.models.families.base import Number, Values, matrix, positive, unpack
+from likelihood.models.arrays import matrix, quiet, unpack
+from likelihood.models.families.base import Number, Values, positive
 from likelihood.models.groups.base import TwoGroups
 from likelihood.models.laws import share_law
-from likelihood.models.sample import quiet
 
 
 class RateRatio(TwoGroups):
@@ -42,6 +42,7 @@ class RateRatio(TwoGroups):
                 raise InputError(
                     f"Every time in the group “{part.label}” is 0, so its rate has no estimate."
                 )
+        super().check(data, fixed)
 
     def best(self, first: Array, second: Array, fixed: Theta) -> Solution:
         (d1, t1, _), (d2, t2, _) = unpack(first), unpack(second)
