@@ -106,6 +106,11 @@ def split_unit(cell: Cell) -> tuple[str, str] | None:
     return found[1] + found[3], unit
 
 
+def is_quantity(cell: Cell) -> bool:
+    """A number, with or without a unit."""
+    return is_number(cell) or split_unit(cell) is not None
+
+
 def label(cell: Cell) -> str:
     """A cell as a name: one line of printable text."""
     if isinstance(cell, float):

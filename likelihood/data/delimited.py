@@ -2,6 +2,7 @@
 
 import csv
 import re
+from dataclasses import replace
 from itertools import islice
 
 from likelihood.data import cells, lists, separators
@@ -19,6 +20,7 @@ from likelihood.data.grid import (
 from likelihood.data.layout import COMMENT
 from likelihood.errors import InputError
 
+_COMMENT_LINE = re.compile(rf'(?m)^[ "]*(?:{COMMENT.pattern}).*')
 _END = "\x1a"
 """A last line, which goes missing if a quotation mark is left open."""
 
@@ -38,9 +40,11 @@ def text_grid(text: str, dialect: Dialect) -> Grid:
     if declared := re.match(r'(?i)"?sep=(.)"?[,;\t]*\n', text):
         text = text[declared.end() - 1 :]
         separator = separator or next((s for s in SEPARATORS if s == declared[1]), None)
-    if written := lists.written_lists(text, dialect):
-        return written
     lines = text.split("\n")
+    if written := lists.written_lists(_COMMENT_LINE.sub("", text), dialect):
+        return _noting(written, lines, titles=[])
+    if separator is None and re.search(r"\d \d{3}", text):
+        lines = _without_margin(lines)
     sample = [line[:2000] for line in islice(filter(_has_content, lines), 150)]
     if separator is None:
         separator = separators.choose(sample, dialect.decimal)
@@ -49,18 +53,46 @@ def text_grid(text: str, dialect: Dialect) -> Grid:
     elif separator in ", " and not separators.heading_length(sample):
         even = len({len(separators.fields(line, separator)) for line in sample}) == 1
         separator = separator if even else None
-    if separator is None:
-        content = list(filter(_has_content, lines))
-        start = separators.heading_length(sample) if len(sample) > 1 else 0
-        if start == len(sample) or any(re.search(r"[ ,]-?\d", line) for line in sample[:start]):
-            start = 0
-        name = content[start - 1] if start else ""
-        return lists.as_lists([(name, "\n".join(content[start:]))], dialect)
-    return _rows(lines, separator)
+    return _run_on(lines, sample, dialect) if separator is None else _rows(lines, separator)
+
+
+def _without_margin(lines: list[str]) -> list[str]:
+    """A separator that only ends lines, or only starts them, does not make 120 135 one cell."""
+    for strip in (str.rstrip, str.lstrip):
+        bare = [strip(line, " \t;|") for line in lines]
+        if not any(re.search("[\t;|]", line) for line in bare):
+            return bare
+    return lines
+
+
+def _run_on(lines: list[str], sample: list[str], dialect: Dialect) -> Grid:
+    """One list, named by the last line of words above it."""
+    numbers = [number for number, line in enumerate(lines, 1) if _has_content(line)]
+    content = [lines[number - 1] for number in numbers]
+    start = separators.heading_length(sample) if len(sample) > 1 else 0
+    if start == len(sample) or any(re.search(r"[ ,]-?\d", line) for line in sample[:start]):
+        start = 0
+    while start and _is_spoiled(sample[start - 1]):
+        start -= 1
+    name = content[start - 1] if start else ""
+    grid = lists.as_lists([(name, "\n".join(content[start:]))], dialect)
+    return _noting(grid, lines, titles=numbers[: max(start - 1, 0)])
+
+
+def _is_spoiled(line: str) -> bool:
+    """Whether a line with no number in it was meant as observations."""
+    items = (word.strip(",;|") for word in lists.words(line))
+    return all(cells.is_missing(item) or cells.is_damaged(item) for item in items)
+
+
+def _noting(grid: Grid, lines: list[str], titles: list[int]) -> Grid:
+    comments = [number for number, line in enumerate(lines, 1) if _COMMENT_LINE.match(line)]
+    skipped = {"a comment": comments, "a title": titles}
+    return replace(grid, skipped={why: found for why, found in skipped.items() if found})
 
 
 def _has_content(line: str) -> bool:
-    return bool(line.strip(' \t,;|"\u00a0')) and not COMMENT.match(line.lstrip(' "'))
+    return bool(line.strip(' \t,;|"\u00a0')) and not _COMMENT_LINE.match(line)
 
 
 def _rows(lines: list[str], separator: Separator) -> Grid:

@@ -1,6 +1,6 @@
 """What the readers of text and of workbooks share: raw rows, the options and the limits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from likelihood.data.dataset import MAX_ROWS
@@ -59,6 +59,8 @@ class Grid:
     separator: Separator | None = None
     names: tuple[str, ...] | None = None
     """Set for lists of numbers, which have no header to find and count items, not rows."""
+    skipped: dict[str, list[int]] = field(default_factory=dict)
+    """For lists: the lines that held no data, by what they were taken for."""
 
 
 def check_size(

@@ -1,12 +1,15 @@
 """Where the table is among a grid's rows: titles, the header, units, the data, totals and notes."""
 
+import math
 import re
+import statistics
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import compress
 
 from likelihood.data import cells
-from likelihood.data.grid import MAX_HEADING, Cell, Grid, Row, check_size, quote
+from likelihood.data.grid import MARKS, MAX_HEADING, Cell, Grid, Row, check_size, quote
 from likelihood.errors import InputError
 
 COMMENT = re.compile(r"#+[ \u00a0]|#[A-Za-z][a-z]+\b(?![,;\t])|//|% \w")
@@ -14,6 +17,12 @@ _SUMMARY = re.compile(
     r"(?i)((grand )?totals?|sum|summe|gesamt|mean|average|avg|mittelwert|median|min|max|count"
     r"|s\.?d\.?|st\.? ?dev|std\.?( ?dev)?|standard (deviation|error)|variance) ?[:=]?"
 )
+_ALSO_NAMES: dict[str, tuple[Callable[[list[float]], float], ...]] = {
+    "min": (min,),
+    "max": (max,),
+    "sd": (statistics.stdev, statistics.pstdev),
+}
+"""Summaries whose labels are also people and places."""
 
 
 @dataclass(frozen=True)
@@ -43,13 +52,13 @@ def filled(rows: list[Row]) -> list[int]:
 
 
 def holds_numbers(column: list[Cell]) -> bool:
-    numbers = sum(cells.is_number(cell) or bool(cells.split_unit(cell)) for cell in column)
+    numbers = sum(map(cells.is_quantity, column))
     return numbers > 0 and numbers * 2 >= sum(not cells.is_missing(cell) for cell in column)
 
 
 def find_layout(grid: Grid) -> Layout:
     if grid.names is not None:
-        return Layout(list(grid.names), grid.rows, grid.numbers, {})
+        return Layout(list(grid.names), grid.rows, grid.numbers, grid.skipped)
     comment = [_is_comment(row) for row in grid.rows]
     keep = [not flag for flag in comment]
     rows, numbers = list(compress(grid.rows, keep)), list(compress(grid.numbers, keep))
@@ -197,7 +206,35 @@ def _is_summary(row: Row, above: list[Row]) -> bool:
     column, key = next((c, cell) for c, cell in enumerate(row) if cell != "")
     if not _SUMMARY.fullmatch(str(key)) or not any(map(cells.is_number, row)):
         return False
-    return cells.fold(str(key)) not in {str(at(line, column)).lower() for line in above}
+    name, labels = cells.fold(str(key)), [at(line, column) for line in above]
+    if name in {str(label).lower() for label in labels}:
+        return False
+    if name not in _ALSO_NAMES or holds_numbers(labels[:MAX_HEADING]):
+        return True
+    beside = {cells.fold(str(label)) for label in labels[-3:] if _SUMMARY.fullmatch(str(label))}
+    if beside - _ALSO_NAMES.keys():
+        return True
+    data = above[: len(above) - len(beside)]
+    return all(
+        _is_statistic(name, cell, [at(line, c) for line in data])
+        for c, cell in enumerate(row)
+        if cells.is_number(cell)
+    )
+
+
+def _is_statistic(name: str, cell: Cell, column: list[Cell]) -> bool:
+    """Whether the cell is the column's statistic of that name, under either decimal mark."""
+    text, texts = cells.label(cell), [cells.plain(str(other)) for other in column]
+    for mark in MARKS:
+        stated = cells.number(cells.plain(text), mark)
+        values = [value for other in texts if (value := cells.number(other, mark)) is not None]
+        if stated is None or len(values) < 2 or not all(map(math.isfinite, values)):
+            continue
+        # Only a computed statistic has more digits than the cell shows.
+        rounding = 0.5 * 0.1 ** len(text.partition(mark)[2]) if name == "sd" else 0.0
+        if any(math.isclose(f(values), stated, abs_tol=rounding) for f in _ALSO_NAMES[name]):
+            return True
+    return False
 
 
 def _align(header: Row, rows: list[Row], numbers: list[int], separator: str) -> Row:

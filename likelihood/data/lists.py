@@ -6,6 +6,7 @@ from itertools import zip_longest
 from likelihood.data import cells
 from likelihood.data.grid import AmbiguousError, Dialect, Grid, Row, Separator, check_size, quote
 from likelihood.errors import InputError
+from likelihood.phrases import listed
 
 _WORD = re.compile(
     r'"[^"]*"|\d+(?: +(?:out of|of|in) +| */ *)\d+[^ \t\n]*'
@@ -13,12 +14,14 @@ _WORD = re.compile(
     r"|[^ \t\n]+(?: [(\[][^\d\s()]+[)\]])?",
     re.IGNORECASE,
 )
-_NAME = r"([^\W_][^\n:=<,;\t\[\"]{0,100})(?:<-|=|:(?!\d\d))"
+_NAME = r"([^\W_][^\n:=<,;\t\[\"]{0,100})(?:<-|=|:)"
 _WRAPPED = re.compile(
     rf"\s*(?:{_NAME}\s*)?(?:(?:(?:np|numpy)\.)?array\(\[([^][()]*)\]\)|c?\(([^][()]*)\)"
     r"|\[([^][()]*)\]|\{([^][(){}]*)\}) *;?"
 )
 _NAMED = re.compile(rf"{_NAME}(.*)")
+_CLOCK = re.compile(r"(?:[^:=]*(?:[^\w:=]|\dT))?\d+:\d\d")
+_GROUPING = re.compile(r"(?<![\d.,])(\d{1,3}) (?=\d{3}\b)")
 _SPACED_THOUSANDS = re.compile(r"(?<!\S)-?[1-9]\d{0,2} 0\d\d\b")
 _R_INDEX = re.compile(r"^ *\[\d+\] +(?=\S)", re.MULTILINE)
 
@@ -45,9 +48,16 @@ def written_lists(text: str, dialect: Dialect) -> Grid | None:
     lines = [line.strip() for line in text.split("\n", 20) if line.strip()]
     named = [match for line in lines if (match := _NAMED.fullmatch(line))]
     distinct = len({match[1] for match in named}) == len(lines) <= 10
-    if distinct and named and all(re.match(r"\s*[-−+.]?\d", match[2]) for match in named):
-        return as_lists([(match[1], match[2]) for match in named], dialect)
-    return None
+    if not distinct or not any(re.search(r"(?<!\w)\d", match[2]) for match in named):
+        return None
+    if clock := next(filter(None, (_CLOCK.match(line[:110]) for line in lines)), None):
+        if not all(line[0].isalpha() for line in lines):
+            return None
+        raise InputError(
+            f"{quote(clock[0])} could be a time. After a group's name, put a space behind the "
+            "colon. Above a table, put a header."
+        )
+    return as_lists([(match[1], match[2]) for match in named], dialect)
 
 
 def as_lists(lists: list[tuple[str, str]], dialect: Dialect) -> Grid:
@@ -64,8 +74,7 @@ def items(text: str, dialect: Dialect) -> tuple[list[str], Separator]:
     main: Separator = next((gap for gap in gaps if gap in text.strip()), "\n")
     spaced = re.sub(r",(?!\d)|(?<!\d),", " ", text)
     if main in ";\t|" and dialect.separator != " ":
-        # Between stronger separators a space may be grouping thousands.
-        spaced = re.sub(r"(?<![\d.,])(\d{1,3}) (?=\d{3}\b)", "\\1\u00a0", spaced)
+        spaced = _with_thousands_joined(spaced, main, dialect)
     if dialect.separator is None and (zeros := _SPACED_THOUSANDS.search(spaced)):
         raise InputError(
             f"{quote(zeros[0])} looks like one number with a space in it. Take the space out, or "
@@ -81,6 +90,23 @@ def items(text: str, dialect: Dialect) -> tuple[list[str], Separator]:
         main = " "
     check_size(rows=len(found))
     return found, main
+
+
+def _with_thousands_joined(text: str, main: Separator, dialect: Dialect) -> str:
+    """Between stronger separators a space may group thousands, unless one parts two numbers."""
+    if not _GROUPING.search(text):
+        return text
+    parts = [part for piece in re.split("[;\t|\n]", text) if (part := piece.strip())]
+    check_size(rows=len(parts))
+    spaced = [part for part in parts if " " in part]
+    if not all(map(cells.is_quantity, spaced)):
+        return text
+    if dialect.separator is None:
+        if len(parts) == 1:
+            return text
+        if not _SPACED_THOUSANDS.search("\n".join(spaced)):
+            raise one_or_several(next(filter(_GROUPING.search, spaced)), " ", Dialect(main))
+    return _GROUPING.sub("\\1\u00a0", text)
 
 
 def _commas_separate(tight: list[str], found: list[str], text: str, dialect: Dialect) -> bool:
@@ -109,8 +135,7 @@ def _commas_separate(tight: list[str], found: list[str], text: str, dialect: Dia
 
 def one_or_several(text: str, separator: Separator, whole: Dialect) -> AmbiguousError:
     parts = [part.strip() for part in text.split(separator)]
-    several = f"{', '.join(parts[:-1])} and {parts[-1]}"
     return AmbiguousError(
-        f"{quote(text)} could be one number, or the numbers {several}.",
+        f"{quote(text)} could be one number, or the numbers {listed(parts)}.",
         {"One number": whole, "Separate numbers": Dialect(separator)},
     )

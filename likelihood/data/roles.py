@@ -48,6 +48,7 @@ OBSERVED = {"uncensored", "observed", "event", "dead", "died", "death", "failed"
 
 _EVENT = "status|events?|dead|death|died|observed|failed|delta|relapsed?"
 _AXIS = "time|day|hour|week|year|bin$|channel|t$|x$"
+_DOSE = "dose|conc|concentration"
 _NAMES = {
     "trials": "trials?|tosses|attempts|tested|outof|total|n",
     "frequency": "freq|frequency|frequencies|howmany",
@@ -55,7 +56,8 @@ _NAMES = {
     "error": "errors?|err|yerr|yerror|dy|sigma|sigmay|σ|uncertainty|sd|se",
     "censored": f"cens|censor|censored|censoring|{_EVENT}",
     "group": "groups?|gruppe|grp|treat|treatment|trt|arm|condition|sex|gender",
-    "x": "x|dose|conc|concentration",
+    "x": f"x|{_DOSE}",
+    "dose": _DOSE,
     "values": "y|values?|successes|heads|response|measurement|result|outcome",
     "id": "id|no|nr|index|row|rownames|obs|subject|patient|sample|run|pair|",
     "count": "counts?|n|number",
@@ -129,6 +131,8 @@ def _by_name(table: Table) -> dict[str, str]:
             fits = _is_called(name, role) and name not in named.values()
             if fits and _can_play(table, name, role):
                 named.setdefault(role, name)
+    if "censored" in named and _is_response(table, named):
+        del named["censored"]
     repeats = len(table) > 2 or bool(named)
     for name in table.names:
         labels = name not in table.numeric and name not in named.values()
@@ -137,9 +141,17 @@ def _by_name(table: Table) -> dict[str, str]:
     return named
 
 
+def _is_response(table: Table, named: dict[str, str]) -> bool:
+    """Whether a column such as "dead" answers a dose, since there are no lifetimes to censor."""
+    others = [name for name in table.numeric if name not in named.values()]
+    doses = [name for name in others if _is_called(name, "x" if "trials" in named else "dose")]
+    times = [name for name in others if name not in doses and not _is_index(table, name)]
+    return bool(doses and not times and re.fullmatch(_EVENT, _key(named["censored"])))
+
+
 def _can_play(table: Table, name: str, role: str) -> bool:
     if role == "censored":
-        levels = _levels(table, name)
+        levels = {level for level in _levels(table, name) if not cells.is_missing(level)}
         return levels <= YES | NO | CENSORED | OBSERVED or levels == {"1", "2"}
     if role == "trials" and _key(name) in ("n", "total"):
         own = _sample(table, name)

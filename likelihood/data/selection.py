@@ -46,11 +46,12 @@ def select(table: Table, roles: Roles, paired: bool = False) -> Selection:
     wanted = _within_columns(table, roles)
     left_out: list[str] = []
     names = ("first", "second")
+    noun = "item" if table.is_list else "row"
 
     def leave_out(mask: Mask, why: str) -> None:
         if mask.any():
             rows = [table.row_numbers[i] for i in np.unique(np.flatnonzero(mask) % height)]
-            left_out.append(f"{mask.sum():,} left out ({_listed(table, rows)}): {why}.")
+            left_out.append(f"{mask.sum():,} left out ({_listed(noun, rows)}): {why}.")
 
     if roles.side_by_side:
         if copies != 2:
@@ -93,7 +94,7 @@ def select(table: Table, roles: Roles, paired: bool = False) -> Selection:
     x_label = roles.x if roles.x and roles.x not in table.unnamed else ""
     dataset = Dataset(**fields, label=label, x_label=x_label, group_names=names)
     notes += [
-        f"{_listed(table, rows).capitalize()} skipped as {why}."
+        f"{_listed('row', rows).capitalize()} skipped as {why}."
         for why, rows in table.skipped.items()
     ]
     return Selection(dataset, tuple(left_out), tuple(notes), decimal, table, roles, origins)
@@ -139,6 +140,13 @@ def _parts(table: Table, roles: Roles) -> tuple[dict[str, Floats], Mark, list[st
     if any(column.censored is not None for column in read):
         flags = [np.zeros(len(table)) if c.censored is None else c.censored for c in read]
         parts["censored"] = np.concatenate(flags).astype(float)
+        if roles.x:
+            marked, row = divmod(int(parts["censored"].argmax()), len(table))
+            name = roles.values[marked]
+            raise InputError(
+                f"{table.place(row, name)} is {quote(table.cells(name)[row])}, which is censored, "
+                "but a curve's y must be exact. Remove the + or the row."
+            )
     for role in ("x", "trials", "exposure", "frequency", "error", "censored"):
         name = getattr(roles, role)
         if name is None:
@@ -174,10 +182,11 @@ def _censoring(table: Table, name: str, flip: bool) -> Floats:
     codes, labels = group_codes(table, name)
     keys = [cells.fold(label) for label in labels]
     # R's survival package codes status as 1 and 2.
-    yes, no = ({"2"}, {"1"}) if set(keys) == {"1", "2"} else (YES | CENSORED, NO | OBSERVED)
+    given = {key for key in keys if not cells.is_missing(key)}
+    yes, no = ({"2"}, {"1"}) if given == {"1", "2"} else (YES | CENSORED, NO | OBSERVED)
     meanings = []
     for code, key in enumerate(keys):
-        if key not in yes | no and not cells.is_missing(key):
+        if key in given - yes - no:
             raise InputError(
                 f"{table.place(int(np.argmax(codes == code)), name)} is {quote(labels[code])}. "
                 "A censoring column holds 0 and 1, yes and no, or “censored” and “event”."
@@ -186,6 +195,6 @@ def _censoring(table: Table, name: str, flip: bool) -> Floats:
     return np.array([*meanings, np.nan])[codes]
 
 
-def _listed(table: Table, numbers: Sequence[int]) -> str:
-    noun = ("item" if table.is_list else "row") + "s" * (len(numbers) > 1)
+def _listed(noun: str, numbers: Sequence[int]) -> str:
+    noun += "s" * (len(numbers) > 1)
     return f"{noun} {', '.join(map(str, numbers[:5]))}{', …' * (len(numbers) > 5)}"

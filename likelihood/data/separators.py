@@ -66,9 +66,9 @@ def _best(lines: list[str]) -> Separator:
     for separator in _BY_PRIORITY:
         rows = [fields(line, separator) for line in lines]
         cut[separator] = sum(len(row) > 1 for row in rows)
-        freed[separator] = sum(len(row) > 1 and any(map(_is_quantity, row)) for row in rows)
+        freed[separator] = sum(len(row) > 1 and any(map(cells.is_quantity, row)) for row in rows)
         tangled[separator] = sum(any(map(_is_tangled, row)) for row in rows)
-    whole = sum(_is_quantity(cell) for line in lines for cell in fields(line, "\n"))
+    whole = sum(cells.is_quantity(cell) for line in lines for cell in fields(line, "\n"))
     most = max(freed.values())
     useful = [s for s in _BY_PRIORITY if freed[s] * 2 > max(most, whole)]
     if len(useful) > 1 and " " in useful and tangled[useful[0]] <= tangled[" "]:
@@ -78,12 +78,8 @@ def _best(lines: list[str]) -> Separator:
     return min(useful, key=lambda s: (tangled[s], -cut[s]), default="\n")
 
 
-def _is_quantity(cell: str) -> bool:
-    return cells.is_number(cell) or cells.split_unit(cell) is not None
-
-
 def _is_tangled(cell: str) -> bool:
-    return bool(re.search(r"\d[\t;|,]|[\t;|,]-?\d", cell)) and not _is_quantity(cell)
+    return bool(re.search(r"\d[\t;|,]|[\t;|,]-?\d", cell)) and not cells.is_quantity(cell)
 
 
 def _among_numbers(head: str, body: list[str], decimal: Mark | None) -> Separator | None:

@@ -49,7 +49,8 @@ def _read(raw: bytes, wanted: str | None) -> tuple[Grid, tuple[str, ...], str]:
             shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             name = max(shown[:20], key=_promise).title
         else:
-            name = next((name for name in names if cells.fold(name) == cells.fold(wanted)), "")
+            alike = (name for name in names if cells.fold(name) == cells.fold(wanted))
+            name = wanted if wanted in names else next(alike, "")
         if not name:
             raise InputError(f"There is no sheet {quote(str(wanted))} in this workbook.")
         rows = list(_rows(book[name]))

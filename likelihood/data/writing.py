@@ -7,7 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from likelihood.data import cells
+from likelihood.data.columns import choose_mark
 from likelihood.data.dataset import Dataset
+from likelihood.data.grid import AmbiguousError
 from likelihood.data.roles import Roles
 
 
@@ -19,6 +21,8 @@ def as_text(data: Dataset) -> tuple[str, Roles | None]:
     extras = [role for role in ("exposure", "frequency", "error") if getattr(data, role)]
     names = data.group_names
     simple = all(re.fullmatch(r"[^\W_][\w .-]{0,60}", name) for name in names)
+    # Lists called x and y are read as a curve.
+    simple &= not all(re.fullmatch(r"(?i)[xy][ ._-]*", name) for name in names)
     if not data.x and not extras and simple and not (data.trials and data.censored):
         if data.trials:
             pairs = zip(values, data.trials, strict=True)
@@ -37,6 +41,7 @@ def as_text(data: Dataset) -> tuple[str, Roles | None]:
     columns[name] = values
     for role in ["trials"] * bool(data.trials) + extras:
         columns[role], parts[role] = [cells.label(float(v)) for v in getattr(data, role)], role
+    columns = {name: _unmistakable(column) for name, column in columns.items()}
     if data.group:
         columns["group"] = [names[index] for index in data.group]
         parts.update(group="group", groups=names)
@@ -48,6 +53,15 @@ def table_text(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     text = io.StringIO()
     csv.writer(text, delimiter=";", lineterminator="\n").writerows([header, *rows])
     return text.getvalue().rstrip("\n")
+
+
+def _unmistakable(column: list[str]) -> list[str]:
+    """With 1.125 as 1.1250 where, between semicolons, it could be taken for 1125."""
+    try:
+        choose_mark(column, str, lambda: None, continental=True)
+    except AmbiguousError:
+        return [re.sub(r"\.\d{3}\b", r"\g<0>0", text) for text in column]
+    return column
 
 
 def _header(label: str, fallback: str) -> str:

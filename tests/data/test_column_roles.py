@@ -30,6 +30,9 @@ def chosen(text, paired=False, **changes):
         ("time,counts\n0,90\n1,50\n2,31", Roles(("counts",), x="time")),
         ("speed,dist\n4,2\n4,10\n7,4\n7,22\n8,16", Roles(("dist",), x="speed")),
         ("dose,dead,n\n2,1,9\n4,5,9\n8,9,9", Roles(("dead",), x="dose", trials="n")),
+        ("dose,dead\n0.5,0\n1,0\n2,1\n4,0\n8,1", Roles(("dead",), x="dose")),
+        ("dose,dead,n\n1,0,10\n2,1,10\n3,1,10", Roles(("dead",), x="dose", trials="n")),
+        ("x,delta\n9,1\n4,0\n7,1", Roles(("x",), censored="delta", flip=True)),
         ("heads,tosses\n8,10", Roles(("heads",), trials="tosses")),
         ("kicks,freq\n0,109\n1,65\n2,22", Roles(("kicks",), frequency="freq")),
         ("kicks,count\n0,109\n1,65\n2,22", Roles(("kicks",), frequency="count")),
@@ -123,13 +126,21 @@ AWKWARD = [
     Dataset((1.0, 2.0), group=(0, 1), group_names=("# a; b", 'NA "x"')),
     Dataset((1.0, 2.0), group=(0, 1), group_names=("0", "1")),
     Dataset((5.0,), frequency=(3.0,), censored=(True,), label="mm"),
+    Dataset((1.0, 2.0, 3.0, 4.0), group=(0, 0, 1, 1), group_names=("x", "Y")),
+    Dataset((1.125, 2.0, 3.0, 4.0), x=(1.0, 2.0, 3.0, 4.0)),
 ]
 
 
 @pytest.mark.parametrize("data", [example.dataset for example in EXAMPLES.values()] + AWKWARD)
 def test_written_text_reads_back(data):
     text, roles = as_text(data)
-    table = read_table(text, decimal=".")
+    table = read_table(text)
     back = select(table, roles or guess_roles(table)).dataset
     for name in (*COLUMNS, "group_names"):
         assert getattr(back, name) == getattr(data, name), name
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "n/a", "."])
+def test_a_status_of_one_and_two_may_have_gaps(gap):
+    data = chosen(f"time,status\n5,1\n6,2\n7,{gap}\n8,2\n9,1").dataset
+    assert (data.values, data.censored) == ((5, 6, 8, 9), (True, False, False, True))

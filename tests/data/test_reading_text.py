@@ -277,3 +277,72 @@ def test_a_word_straight_below_a_single_columns_header_is_named():
 @pytest.mark.parametrize("text", ["Survey\n\ng\n1\n3", "Survey\ng,m\n1,2\n3,4"])
 def test_a_header_that_spells_a_unit_is_still_a_header(text):
     assert read_table(text).numbers("g").tolist() == [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second"),
+    [
+        ("a:13 15 14\nb:16 18 17", (13, 15, 14), (16, 18, 17)),
+        ("g1:13 15 14\ng2:16 18 17", (13, 15, 14), (16, 18, 17)),
+        ("a: NA 5 4\nb: 6 8 7", (5, 4), (6, 8, 7)),
+        ("a: NA 5 4\nb: n/a 8 7", (5, 4), (8, 7)),
+        ("# trial 2\na: 3 5 4\nb: 6 8 7", (3, 5, 4), (6, 8, 7)),
+    ],
+)
+def test_named_lists_are_two_groups(text, first, second):
+    data = entered(text)
+    assert (data.values, data.group) == (first + second, (0,) * len(first) + (1,) * len(second))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("120 135 150;", (120, 135, 150)),
+        ("120 135 150;\n130 140 160;", (120, 130, 135, 140, 150, 160)),
+        ("\t120 135 150\n\t130 140 160", (120, 130, 135, 140, 150, 160)),
+        ("98 105 110; 120 131 99", (98, 105, 110, 120, 131, 99)),
+        ("98 105 110\t120 131 99", (98, 105, 110, 120, 131, 99)),
+        ("1 050; 2 345; 987", (1050, 2345, 987)),
+        ("NA\n2.1 3.2 4.1\n5 6", (2.1, 3.2, 4.1, 5, 6)),
+        ("name,score\nAnn,12\nBob,15\nEve,11\nMax,14", (12, 15, 11, 14)),
+        ("state,score\nND,12\nNE,15\nMN,11\nSD,14", (12, 15, 11, 14)),
+        ("name,score\nAnn,12\nBob,15\nEve,11\nMin,11\nMax,15\nSD,2.08", (12, 15, 11)),
+        ("name;score\nAnn;12\nBob;15\nEve;11\nSD;1,7", (12, 15, 11)),
+        ("name,score\nAnn,12\nBob,15\nEve,11\nMean,13\nSD,3", (12, 15, 11)),
+    ],
+)
+def test_no_number_is_lost_or_run_into_the_next(text, expected):
+    data = entered(text)
+    assert data.values == expected
+    assert data.label in ("", "score")
+
+
+def test_spaces_between_semicolons_are_asked_about():
+    with pytest.raises(AmbiguousError) as raised:
+        entered("98 105; 120 131")
+    answers = [entered("98 105; 120 131", d).values for d in raised.value.choices.values()]
+    assert answers == [(98105, 120131), (98, 105, 120, 131)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("10:30", "date or a time"),
+        ("10:30\n11:45", "date or a time"),
+        ("group 1:13 15\ngroup 2:16 18", "“group 1:13” could be a time"),
+        ("a: <1 5 4\nb: 6 8 7", "Item 1 of “a” is “<1”"),
+        ("<0.5\n2.1 3.2 4.1\n5 6", "Item 1 is “<0.5”"),
+        ("4.1O\n2.1 3.2 4.1\n5 6", "Item 1 is “4.1O”"),
+        ("width\n#DIV/0!\n2.1 3.2 4.1\n5 6", "Item 1 is “#DIV/0!”"),
+        ("x;y\n1;2+\n2;3\n3;4\n4;5", "Row 2 of “y” is “2\\+”, which is censored"),
+    ],
+)
+def test_what_cannot_be_used_is_named(text, message):
+    with pytest.raises(InputError, match=message):
+        entered(text)
+
+
+def test_lines_skipped_around_a_list_are_listed():
+    table = read_content("Survey\nwidth\n2.1 3.2 4.1\n# redo 7.5\n5 6", Dialect())
+    notes = select(table, guess_roles(table)).notes
+    assert notes == ("Row 4 skipped as a comment.", "Row 1 skipped as a title.")

@@ -74,3 +74,8 @@ def test_damaged_and_oversized_workbooks_are_refused():
         archive.writestr("xl/worksheets/sheet1.xml", bytes(MAX_UNPACKED_BYTES + 1))
     with pytest.raises(InputError, match="unpacks to more than 60 MB"):
         read_table(raw.getvalue())
+
+
+def test_a_sheet_is_found_by_its_exact_name_first():
+    raw = workbook(**{"Run 1": [["width"], [1]], "Run1": [["width"], [2]]})
+    assert read_table(raw, sheet="Run1").numbers().tolist() == [2]
