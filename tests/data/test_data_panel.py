@@ -165,3 +165,21 @@ def test_own_data_and_their_null_come_back_after_a_look_at_an_example(panel):
     assert panel.set("selectbox", "Data", "sleep").state.data == "sleep"
     panel.set("selectbox", "Data", "cars").set("selectbox", "Data", "own data")
     assert (panel.state, panel.box) == (own, "12.1, 14.3, 11.8")
+
+
+def test_own_data_outlast_drawn_samples(panel):
+    own = panel.type("12.1, 14.3, 11.8").state
+    panel.tool("simulate").click("Draw a sample").click("Draw another")
+    assert panel.click("Back to your data").state == own
+    panel.set("selectbox", "Data", "finches").tool("simulate").click("Draw a sample")
+    panel.set("selectbox", "Data", "cars").set("selectbox", "Data", "own data")
+    assert (panel.state, panel.box) == (own, "12.1, 14.3, 11.8")
+
+
+def test_a_table_outlasts_a_drag_an_edit_and_a_lesson(panel):
+    table = "a,b,c\n5,2,3\n4,7,6\n9,1,8"
+    own = panel.type(table).state
+    panel.store(replace(own, data=Dataset((5.5, 4.0, 9.0)))).type("5.5  4  9  1")
+    assert panel.click("Back to your earlier data").box == table
+    assert panel.store(State().with_example("cars")).store(own).box == table
+    assert panel.click("Back to your earlier data").box == "5.5  4  9  1"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from likelihood.dashboard import controls, session, show, text
+from likelihood.dashboard import controls, show, text
 from likelihood.dashboard.data_panel import columns, grid, memory
 from likelihood.dashboard.data_panel.entry import Entry
 from likelihood.dashboard.data_panel.memory import Memory
@@ -52,6 +52,14 @@ def _draw(kept: Memory) -> None:
     )
     with st.container():
         _report(kept, example.credit if example else "")
+        if memory.aside():
+            st.button(
+                "Back to your earlier data" if kept.precious else "Back to your data",
+                key="data-back",
+                icon=":material/undo:",
+                on_click=memory.bring_back,
+                width="stretch",
+            )
     tool = st.segmented_control(
         "More ways to enter data",
         list(_TOOLS),
@@ -68,9 +76,7 @@ def _draw(kept: Memory) -> None:
 
 def _pick(name: str) -> None:
     if name in EXAMPLES:
-        memory.set_aside()
-        session.store(session.current().with_example(name))
-        memory.mirror(session.current())
+        memory.show_example(name)
     else:
         memory.bring_back()
 
@@ -133,7 +139,7 @@ def _upload(key: str) -> None:
         memory.uploaded(file.name, file.getvalue())
 
 
-def located(error: InputError) -> str:
+def located(error: Exception) -> str:
     """A model's complaint about one entry, with its place as the user knows it."""
     kept = memory.recall()
     found = kept.entry.outcome if kept.entered and kept.entry else None

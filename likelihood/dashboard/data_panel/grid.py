@@ -1,5 +1,6 @@
 """The entry's cells in an editable grid."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -91,4 +92,6 @@ def _run(column: list[str]) -> str:
     """A column on one line, where no cell can pass for a header. Gaps keep pairs in step."""
     while column and not column[-1]:
         column.pop()
-    return ("; " if "," in "".join(column) else "  ").join(cell or "NA" for cell in column)
+    # A no-break space holds 1 234 together.
+    items = [re.sub(r"(?<=\d) (?=\d)", "\u00a0", cell) or "NA" for cell in column]
+    return ("; " if "," in "".join(column) else "  ").join(items)

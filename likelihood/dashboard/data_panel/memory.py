@@ -17,6 +17,9 @@ BOX_ROWS = 2000
 BOX_CHARACTERS = 40_000
 """More than this leaves the box, whose text the browser sends back with every change."""
 
+MOST_ASIDE = 3
+"""How many replaced entries a visitor can go back to."""
+
 TOOL = "data-tool"
 
 
@@ -24,8 +27,8 @@ TOOL = "data-tool"
 class Memory:
     data: str | Dataset
     """The state's data when the panel last saw or set it."""
-    step: object
-    """The lesson step at that time."""
+    state: State
+    """The whole state when the panel last saw it."""
     entry: Entry | None
     """None for data from elsewhere that are too many to write out."""
     box: str
@@ -34,11 +37,19 @@ class Memory:
     """Whether the entry is the user's, and not merely the state's data written out."""
     refused: Entry | None = None
     """An upload that gave no data. The entry before it stays in use."""
+    wanted: bool = False
+    """Whether the data are worth going back to although they were not entered, as a link's are."""
 
     @property
     def open(self) -> Entry | None:
         """The entry that the controls act on."""
         return self.refused or self.entry
+
+    @property
+    def precious(self) -> bool:
+        if self.entered and self.entry:
+            return bool(self.entry.source.content.strip())
+        return self.wanted
 
     @property
     def problem(self) -> InputError | None:
@@ -50,19 +61,43 @@ def recall() -> Memory:
     """The record, renewed if a link, a lesson or a drag has changed the data."""
     state = session.current()
     memory: Memory | None = st.session_state.get("data-memory")
-    if (
-        memory is None
-        or (memory.data is not state.data and memory.data != state.data)
-        or (memory.step != state.lesson and memory.problem)
-    ):
+    if memory is None:
         memory = mirror(state)
-    memory.data, memory.step = state.data, state.lesson
+        memory.wanted = isinstance(state.data, Dataset)
+    elif (memory.data is not state.data and memory.data != state.data) or (
+        memory.state.lesson != state.lesson and memory.problem
+    ):
+        memory = _reinstated(state) or mirror(state)
+    memory.data, memory.state = state.data, state
+    return memory
+
+
+def aside() -> list[Memory]:
+    """The user's entries that other data have replaced, the latest first."""
+    return st.session_state.setdefault("data-aside", [])
+
+
+def _switch(memory: Memory, last: bool = False) -> None:
+    """Put `memory` in use, and set the one before it aside if the user would miss it."""
+    before: Memory | None = st.session_state.get("data-memory")
+    kept = [other for other in aside() if other is not memory]
+    if before and before.precious:
+        kept.insert(len(kept) if last else 0, before)
+    st.session_state["data-memory"], st.session_state["data-aside"] = memory, kept[:MOST_ASIDE]
+
+
+def _reinstated(state: State) -> Memory | None:
+    """The entry behind data that have come back by another way, as at the end of a lesson."""
+    memory = next((m for m in aside() if m.data == state.data and not m.problem), None)
+    if memory:
+        _switch(memory)
     return memory
 
 
 def mirror(state: State) -> Memory:
-    """Forget the input, and show the state's data as if they had been typed."""
-    memory = st.session_state["data-memory"] = Memory(state.data, state.lesson, None, "", "")
+    """Set the input aside, and show the state's data as if they had been typed."""
+    memory = Memory(state.data, state, None, "", "")
+    _switch(memory)
     try:
         data = state.dataset
     except InputError:
@@ -75,21 +110,24 @@ def mirror(state: State) -> Memory:
     return memory
 
 
-def set_aside() -> None:
-    """Keep the user's own data, with their model and question, while an example is looked at."""
-    memory, state = recall(), session.current()
-    if memory.entered or isinstance(state.data, Dataset):
-        st.session_state["data-aside"] = memory, state
+def show_example(name: str) -> None:
+    """Drawn or dragged data can come back too, but never in place of the user's own."""
+    memory = recall()
+    memory.wanted |= isinstance(memory.data, Dataset) and not aside()
+    session.store(session.current().with_example(name))
+    mirror(session.current())
 
 
 def bring_back() -> None:
-    """Return to what was set aside, or else offer an empty box."""
-    if "data-aside" not in st.session_state:
+    """Return to the latest entry set aside, with its model and null, or offer an empty box."""
+    now = recall().state
+    if not aside():
         typed("")
         return
-    st.session_state["data-memory"], state = st.session_state.pop("data-aside")
-    now = session.current()
-    session.store(msgspec.structs.replace(state, lesson=now.lesson, display=now.display))
+    memory = aside()[0]
+    _switch(memory, last=True)
+    memory.state = msgspec.structs.replace(memory.state, lesson=now.lesson, display=now.display)
+    session.store(memory.state)
 
 
 def follow_design(memory: Memory) -> None:
