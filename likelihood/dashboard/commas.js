@@ -2,12 +2,24 @@
 if (!window.likelihoodCommas) {
   window.likelihoodCommas = true;
   const swapped = new WeakSet();
+  // Of two kinds of mark the last is the decimal one, and a repeated mark groups thousands.
+  const plain = (text) => {
+    if (text.match(/[.,]/g).length === 1) return text.replace(",", ".");
+    const grouped = text.trim().match(/^([-+]?[1-9]\d{0,2}([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/);
+    return grouped && grouped[1].replaceAll(grouped[2], "") + (grouped[3] ? `.${grouped[3]}` : "");
+  };
   document.addEventListener("beforeinput", (event) => {
-    if (event.target.type !== "number" || !event.data?.includes(",")) return;
+    const { target, data } = event;
+    if (target.type !== "number" || !/,|\..*\./.test(data ?? "")) return;
     event.preventDefault();
-    swapped.add(event.target);
-    const thousands = event.data.includes(".");
-    document.execCommand("insertText", false, event.data.replaceAll(",", thousands ? "" : "."));
+    swapped.add(target);
+    const number = plain(data);
+    if (number) {
+      document.execCommand("insertText", false, number);
+    } else {
+      target.setCustomValidity("The commas and points in this text do not make one number.");
+      target.reportValidity();
+    }
   });
   document.addEventListener("input", ({ target }) => {
     if (!swapped.has(target)) return;

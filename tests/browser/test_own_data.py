@@ -85,6 +85,14 @@ def test_typing_the_grid_and_a_large_file(visit):
         expect(box).to_have_value(expected)
     expect(main.locator(".lk-board").first).to_be_visible()
 
+    field = page.locator("input[type=number]").first
+    for pasted, read in (("1.234,5", "1234.5"), ("1,000,000", "1000000"), ("12,5", "12.5")):
+        field.select_text()
+        page.keyboard.insert_text(pasted)
+        expect(field).to_have_value(read)
+    with rerun(page):
+        field.press("Enter")
+
     values = np.random.default_rng(1).normal(size=100_000)
     upload(page, "large.txt", "\n".join(map(str, values)).encode())
     expect(sidebar).to_contain_text("100,000 values")
