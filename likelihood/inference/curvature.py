@@ -61,8 +61,8 @@ def _expanded(
 
 def scores(
     model: Model, data: Array, summary: Array, theta: Theta, tested: Sequence[str], fixed: Theta
-) -> tuple[Array, Array, bool]:
-    """The tested slopes, their block of the inverse information, and whether that is expected."""
+) -> tuple[Array, Array]:
+    """The tested slopes, and their block of the inverse information: the expected, if known."""
     names = [parameter.name for parameter in free_parameters(model, fixed)]
     at = [names.index(name) for name in tested]
     with np.errstate(all="ignore"):
@@ -74,14 +74,13 @@ def scores(
                 # With normal noise a linear model's profile curves by the expected information.
                 linear = model.linear_form(data.reshape(-1, data.shape[-1])[0]) is not None
                 if linear or _entangled(information, math.inf):
-                    found = _profile_scores(model, data, summary, theta, tested, names, information)
-                    return *found, linear
+                    return _profile_scores(model, data, summary, theta, tested, names, information)
         local = derivatives(model, summary, theta, names)
         spread = local.covariance if information is None else positive_inverse(information)
         block = spread[..., at, :][..., at]
         # The others' slopes are 0 but for rounding, which cancels only if they are kept.
         step = np.matvec(spread, local.gradient)[..., at]
-        return np.matvec(positive_inverse(block), step), block, information is not None
+        return np.matvec(positive_inverse(block), step), block
 
 
 def _entangled(information: Array, limit: float) -> bool:

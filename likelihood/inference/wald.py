@@ -43,8 +43,6 @@ class Score:
     """Of the profile, at the null value."""
     information: float
     """What is left for this parameter once the others are estimated: statistic = slope² / it."""
-    expected: bool
-    """Whether the information is the expected one, rather than the observed."""
 
 
 def covariance(fit: Fit) -> Array | None:
@@ -123,14 +121,12 @@ def score(fit: Fit, name: str, value: float) -> Score | str:
     null_fit = held(fit, checked_null(fit, {name: value}))
     if reason := _obstacle(null_fit, fit.free, "The null"):
         return reason
-    slopes, spread, expected = scores(
-        fit.model, fit.data, fit.summary, null_fit.estimate, [name], fit.fixed
-    )
+    slopes, spread = scores(fit.model, fit.data, fit.summary, null_fit.estimate, [name], fit.fixed)
     slope, variance = float(slopes[0]), float(spread[0, 0])
     statistic = slope * variance * slope
     if not (math.isfinite(statistic) and variance > 0):
         return "The information at the null is not positive, or too near singular to invert."
-    return Score(statistic, float(chi2_tail(statistic, 1)), slope, 1 / variance, expected)
+    return Score(statistic, float(chi2_tail(statistic, 1)), slope, 1 / variance)
 
 
 def _regular(model: Model, fits: Fits, fixed: Theta) -> Any:
@@ -150,7 +146,6 @@ def wald_batch(
     fixed: Theta = NOTHING,
     *,
     summary: Array | None = None,
-    scale: Scale = "linear",
 ) -> Array:
     """Wald statistics from the free fits; NaN where there is none."""
     regular = _regular(model, fits, fixed)
@@ -161,10 +156,7 @@ def wald_batch(
     at = [names.index(name) for name in null]
     with np.errstate(all="ignore"):
         block = derivatives(model, summary, fits.estimate, names).covariance[..., at, :][..., at]
-        gaps = []
-        for name, value in null.items():
-            centre, stretch = _stretch(model.parameter(name), fits.estimate[name], scale)
-            gaps.append((centre - _stretch(model.parameter(name), value, scale)[0]) / stretch)
+        gaps = [fits.estimate[name] - value for name, value in null.items()]
         gap = np.stack(np.broadcast_arrays(*gaps), axis=-1)
         return np.where(regular, _quadratic(gap, positive_inverse(block)), np.nan)
 
@@ -183,7 +175,7 @@ def score_batch(
     if not regular.any():
         return np.full(regular.shape, np.nan)
     summary = model.summarise(data) if summary is None else summary
-    slopes, spread, _ = scores(model, data, summary, null_fits.estimate, list(null), fixed)
+    slopes, spread = scores(model, data, summary, null_fits.estimate, list(null), fixed)
     return np.where(regular, _quadratic(slopes, spread), np.nan)
 
 
