@@ -13,9 +13,17 @@ def simulated(truth: Fit, size: int, seed: int = 1) -> Fit:
     """The fit to about `size` observations that are simulated from another fit."""
     model = truth.model.resized(size)
     data = model.simulate(truth.estimate, np.random.default_rng(seed), 1)[0]
-    found = fit(model, data, truth.fixed)
+    return _maximum(fit(model, data, truth.fixed), "The data that were simulated from this fit")
+
+
+def head(whole: Fit, size: int) -> Fit:
+    """The fit to about the first `size` observations. Raises `InputError` if they have none."""
+    return _maximum(fit(*whole.model.head(whole.data, size), whole.fixed), "These few observations")
+
+
+def _maximum(found: Fit, subject: str) -> Fit:
     if found.status == Status.FAILED or not math.isfinite(found.log_likelihood):
-        raise InputError("The data that were simulated from this fit have no maximum to show.")
+        raise InputError(f"{subject} have no maximum to show.")
     return found
 
 
@@ -28,13 +36,10 @@ def growing(whole: Fit, stages: int, fewest: int = 1) -> Iterator[Fit]:
     fewest = min(max(2 * whole.k + 1 if whole.k > 2 else whole.k + 1, fewest), total)
     for size in np.unique(np.geomspace(fewest, total, stages).round()).astype(int)[:-1]:
         try:
-            model, data = whole.model.head(whole.data, int(size))
-            if not done < model.size < total:
-                continue
-            found = fit(model, data, whole.fixed)
+            found = head(whole, int(size))
         except InputError:
             continue
-        if found.status != Status.FAILED and math.isfinite(found.log_likelihood):
-            done = model.size
+        if done < found.model.size < total:
+            done = found.model.size
             yield found
     yield whole

@@ -2,12 +2,14 @@
 
 import dataclasses
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import integrate, stats
 
 import likelihood as lk
+from likelihood.dashboard.bayes import figures_set
 from likelihood.data.examples import EXAMPLES
 from likelihood.errors import InputError
 from likelihood.inference.bayes import ttest
@@ -15,7 +17,7 @@ from likelihood.inference.bayes.defaults import default_priors
 from likelihood.inference.bayes.evidence import weigh
 from likelihood.inference.bayes.laplace import laplace
 from likelihood.inference.bayes.marginal import marginal
-from likelihood.inference.bayes.odds import Odds, grade, posterior_probabilities
+from likelihood.inference.bayes.odds import Odds, grade
 from likelihood.inference.bayes.problem import under_null
 from likelihood.inference.bayes.sensitivity import across_sizes, across_widths
 from tests.bayes import brute_force
@@ -64,9 +66,10 @@ def test_huge_odds_do_not_overflow():
     fit = lk.fit_sample("binomial", [5000], trials=[6000])
     odds = against(fit, {"p": 0.5}, {"p": lk.prior("uniform", low=0, high=1)})
     assert -odds.log_factor / math.log(10) == pytest.approx(630.2038, abs=1e-4)
-    assert list(posterior_probabilities([-3000, -3000 - math.log(3), -math.inf])) == pytest.approx(
-        [0.75, 0.25, 0]
-    )
+    logs = (-3000, -3000 - math.log(3), -math.inf)
+    found = [dataclasses.replace(odds.first, log_evidence=each) for each in logs]
+    rows = figures_set.rows([SimpleNamespace(label="")] * 3, found)
+    assert [row[-1] for row in rows] == ["75%", "25%", "0%"]
 
 
 def test_with_like_fits_the_wider_peak_wins():

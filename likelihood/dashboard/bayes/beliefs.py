@@ -9,7 +9,7 @@ from typing import Any, Literal
 from likelihood.dashboard import text
 from likelihood.dashboard.bayes.settings import Settings
 from likelihood.errors import InputError
-from likelihood.inference.bayes.axis import Axis
+from likelihood.inference.bayes.axis import ONE_SIGMA, Axis
 from likelihood.inference.bayes.defaults import Default, Source, round_up
 from likelihood.inference.bayes.priors import KINDS, Prior
 from likelihood.inference.bayes.ties import Ties
@@ -22,7 +22,8 @@ _ORIGINS = {
     "user": "You chose the prior for {}.",
 }
 _TIED = (
-    "Until edited, the default for {} is tied to the other coefficients, as in Zellner's g-prior."
+    "Until edited, the default for {} is tied to the other coefficients, as in Zellner's g-prior, "
+    "so a hypothesis that fixes one of them gives the rest their prior given that value."
 )
 
 
@@ -106,7 +107,7 @@ def with_width(prior: Prior, width: float) -> Prior:
 
 def recast(belief: Belief, kind: str) -> Prior:
     """A prior of another kind in about the same place, as a start for editing."""
-    first, middle, last = Axis(belief.parameter, belief.prior).quantile([0.16, 0.5, 0.84])
+    first, middle, last = Axis(belief.parameter, belief.prior).quantile(ONE_SIGMA)
     spread = round_up((last - first) / 2)
     centre = float(f"{middle:.12g}") if abs(middle) > 1e-9 * spread else 0.0
     size = round_up(centre if centre > 0 else spread)

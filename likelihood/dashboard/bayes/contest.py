@@ -16,7 +16,7 @@ from likelihood.errors import InputError
 from likelihood.inference.bayes import ttest
 from likelihood.inference.bayes.axis import Axis
 from likelihood.inference.bayes.defaults import Default
-from likelihood.inference.bayes.problem import under_null
+from likelihood.inference.bayes.problem import entangled, under_null
 from likelihood.inference.comparison.nesting import null_between
 from likelihood.inference.fit import Fit, Status
 from likelihood.inference.testing import Test, lr_test
@@ -68,15 +68,24 @@ class Contest:
         return next(axis for axis in self.owner.problem.axes if axis.name == name)
 
     @property
+    def entangled(self) -> bool:
+        """Whether the curve in focus holds only under the present prior for its parameter."""
+        return entangled(self.owner.problem, self.axis.name) is not None
+
+    @property
     def point(self) -> float | None:
-        """The null's place on the curve in focus, if the null fixes that parameter alone."""
+        """The null's place on the curve in focus, if its evidence is the curve's height there."""
         if self.kind == "t":
             return 0.0
-        return self.null.get(self.axis.name) if len(self.null) == 1 else None
+        return self.null.get(self.axis.name) if len(self.null) == 1 and not self.entangled else None
+
+    def pair_key(self, *parts: object) -> bytes:
+        """Stands for both hypotheses and their priors."""
+        return cache.key(self.first.key(), self.second.key(), *parts)
 
     def key(self, *parts: object) -> bytes:
-        labels = [side.label for side in self.sides]
-        return cache.key(self.first.key(), self.second.key(), labels, self.focus.key, *parts)
+        """Stands for how they are drawn, too."""
+        return self.pair_key([side.label for side in self.sides], self.focus.key, *parts)
 
     def test(self) -> Test | None:
         """The likelihood-ratio test, if one side is a special case of the other."""

@@ -16,7 +16,7 @@ from likelihood.inference.bayes.axis import Axis
 from likelihood.inference.bayes.laplace import Laplace
 from likelihood.inference.bayes.marginal import Marginal
 from likelihood.inference.bayes.odds import Odds
-from likelihood.inference.bayes.quadrature import log_sum
+from likelihood.numerics.special import log_sum
 
 TERMS = {
     "Numerical": "The integral itself, with a bound on its error. Every other view uses this one.",

@@ -56,7 +56,7 @@ def _densities(curve: Marginal, drag: Drag, view: Window) -> list[Mark]:
 
 
 def _rival(contest: Contest, log_height: float, view: Window) -> list[Mark]:
-    """A null is a point on the curve. Another model is a level to beat."""
+    """A point on the curve if the rival is one, and otherwise a level to beat."""
     label, point = f"{contest.rival.label[:28]}: {text.from_log(log_height, 3)}", contest.point
     if log_height > math.log(_HIGHEST):
         return [marks.label(view.low, 1.05, f"↑ {label}", style.NULL)]

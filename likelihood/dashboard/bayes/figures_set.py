@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import special
 
 from likelihood.dashboard import text
 from likelihood.dashboard.bayes.sides import Side
@@ -10,7 +11,6 @@ from likelihood.dashboard.chart import Board, Panel, Readout
 from likelihood.dashboard.figures import build, style
 from likelihood.dashboard.tables import Cell
 from likelihood.inference.bayes.evidence import Evidence
-from likelihood.inference.bayes.odds import posterior_probabilities
 
 COLUMNS = ("Model", "Best fit ℓ̂", "ln Ockham factor", "ln Z", "Error", "Probability")
 TERMS = {
@@ -25,7 +25,7 @@ ASSUMPTION = (
 
 
 def board(sides: Sequence[Side], found: Sequence[Evidence]) -> Board:
-    shares = posterior_probabilities([each.log_evidence for each in found])
+    shares = special.softmax([each.log_evidence for each in found])
     best = int(shares.argmax())
     said = (
         f"{sides[best].label} is the most probable of {text.count(len(sides), 'model')}, at "
@@ -52,7 +52,7 @@ def board(sides: Sequence[Side], found: Sequence[Evidence]) -> Board:
 
 
 def rows(sides: Sequence[Side], found: Sequence[Evidence]) -> list[list[Cell]]:
-    shares = posterior_probabilities([each.log_evidence for each in found])
+    shares = special.softmax([each.log_evidence for each in found])
     return [
         [
             side.label,

@@ -41,14 +41,14 @@ def odds(contest: Contest, prior_odds: float) -> Odds:
 
 
 def curve(contest: Contest) -> Marginal:
-    """It outlives any change to the prior in focus."""
+    """It outlives any change to the prior in focus, unless it depends on that prior."""
     owner, name = contest.owner, contest.axis.name
     marks = [] if contest.point is None else [contest.point]
 
     def work(progress: Progress) -> Marginal:
         return marginal(owner.problem, name, owner.span(name), marks, _Creep(progress))
 
-    key = owner.key("curve", name, marks, without=contest.focus)
+    key = owner.key("curve", name, marks, without=None if contest.entangled else contest.focus)
     return turns.run(key, work, "Averaging over the other parameters")
 
 

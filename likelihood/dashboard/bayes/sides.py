@@ -24,6 +24,7 @@ from likelihood.inference.profile import span
 from likelihood.model import Parameter
 
 _SURPRISING = 0.005
+_DROP = 4.5
 
 WORST_ERROR = 0.7
 """An evidence that may be out by more than a factor of two is not shown."""
@@ -55,9 +56,9 @@ class Side:
         """About three standard errors on either side of a parameter's estimate."""
         if isinstance(self.problem, TTest):
             return self.problem.statistic.span
-        return cache.remember(
-            cache.key(self.identity, "span", name), lambda: span(self.fit, name, 4.5)
-        )
+        # A model's identity is its `Analysis.key`, so this is the entry of `Analysis.span`.
+        key = cache.key(self.identity, "span", name, _DROP)
+        return cache.remember(key, lambda: span(self.fit, name, _DROP))
 
     def conflicts(self) -> list[str]:
         """A sentence for each prior that puts next to no weight where the likelihood is high."""

@@ -13,6 +13,7 @@ from likelihood.dashboard.bayes import (
     beliefs,
     dragging,
     failures,
+    figures_growth,
     figures_lindley,
     figures_methods,
     figures_odds,
@@ -102,11 +103,11 @@ def lindley_view(contest: Contest, odds: Odds) -> None:
 def growth_view(contest: Contest, odds: Odds) -> None:
     _need_both(contest, odds)
     stages = turns.run(
-        contest.key("stages"),
+        contest.pair_key("stages"),
         lambda progress: growth.stages(contest, odds.log_factor, progress),
         "Weighing the data as they came in",
     )
-    show.board(figures_lindley.growth(contest, odds, stages), "bayes-growth")
+    show.board(figures_growth.board(contest, odds, stages), "bayes-growth")
 
 
 def methods_view(contest: Contest, odds: Odds) -> None:

@@ -22,7 +22,7 @@ FINEST = 1e-11
 _FAR = 230.0
 """On a log or logit scale, the likelihood is held level beyond this: e²³⁰ is about 1e100."""
 
-_ONE_SIGMA = np.array([0.16, 0.5, 0.84])
+ONE_SIGMA = np.array([0.16, 0.5, 0.84])
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Axis:
                 f"{parameter.symbol} can take, which run from {parameter.low:g} to "
                 f"{parameter.high:g}."
             )
-        first, middle, last = self.quantile(_ONE_SIGMA)
+        first, middle, last = self.quantile(ONE_SIGMA)
         if low < middle < high and last - first < FINEST * min(abs(middle), high - middle):
             raise InputError(
                 f"The prior for {parameter.symbol} is too narrow to tell from a single value. "
@@ -119,7 +119,7 @@ class Axis:
     def bulk(self) -> tuple[float, float]:
         """The prior's centre and spread in w."""
         lost = self.cdf(self.floor) if self.floor > self.support[0] else 0.0
-        first, middle, last = self.place(self.quantile(lost + (1 - lost) * _ONE_SIGMA))
+        first, middle, last = self.place(self.quantile(lost + (1 - lost) * ONE_SIGMA))
         if not (np.isfinite([first, last]).all() and last > first):
             return float(np.clip(0.0, *self.limits)), 1.0
         return float(middle), float(last - first) / 2

@@ -1,7 +1,8 @@
 """The likelihood of one parameter with all the others averaged over their priors.
 
-The curve does not depend on that parameter's own prior, so one curve gives the evidence under
-every prior for it. It is for drawing and dragging; `evidence` gives the figures that are quoted.
+Unless the parameter is `entangled`, the curve does not depend on its own prior, so one curve gives
+the evidence under every prior for it. It is for drawing and dragging; `evidence` gives the figures
+that are quoted.
 """
 
 import dataclasses
@@ -19,9 +20,9 @@ from likelihood.inference.bayes.boxes import tensor
 from likelihood.inference.bayes.frames import STUDENT, Frames
 from likelihood.inference.bayes.integrand import Integrand, carry_on
 from likelihood.inference.bayes.peaks import broadest, even_points, find_peaks, first_basis
-from likelihood.inference.bayes.problem import Problem
-from likelihood.inference.bayes.quadrature import log_sum
+from likelihood.inference.bayes.problem import Fitted, Problem, entangled
 from likelihood.model import Array, Parameter
+from likelihood.numerics.special import log_sum
 
 _SHARES = np.concatenate([[1e-6, 1e-4, 1e-3], np.linspace(0, 1, 33)[1:-1]])
 _SHARES = np.concatenate([_SHARES, 1 - _SHARES[:3], [0, 1]])
@@ -38,6 +39,8 @@ class Marginal:
     floor: float
     span: Sequence[float]
     """A finite range around the peak, even if the curve never falls."""
+    entangled: Fitted | None = None
+    """The problem, if the curve holds only under its present priors."""
 
     @property
     def top(self) -> float:
@@ -192,4 +195,4 @@ def marginal(
     fine = np.interp(steps, np.arange(len(knots)), knots)
     curve = _between(knots, heights, fine)
     values, distinct = np.unique(scale.bound(fine), return_index=True)
-    return Marginal(values, curve[distinct], axis.floor, span)
+    return Marginal(values, curve[distinct], axis.floor, span, entangled(problem, name))

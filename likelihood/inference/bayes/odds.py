@@ -1,15 +1,11 @@
 """From evidences to odds and probabilities, all in logs."""
 
 import bisect
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from likelihood.inference.bayes.evidence import Evidence
-from likelihood.inference.bayes.quadrature import log_sum
-from likelihood.model import Array
 
 JEFFREYS_CUTS = (3, 10, 30, 100)
 JEFFREYS_GRADES = ("barely worth mentioning", "substantial", "strong", "very strong", "decisive")
@@ -48,11 +44,3 @@ class Odds:
     @property
     def error(self) -> float:
         return self.first.error + self.second.error
-
-
-def posterior_probabilities(log_evidences: Sequence[float]) -> Array:
-    """Of models that were equally probable beforehand, one of which is taken to be true."""
-    logs = np.asarray(log_evidences, dtype=float)
-    if not np.isfinite(logs).any():
-        return np.full(len(logs), math.nan)
-    return np.exp(logs - log_sum(logs))

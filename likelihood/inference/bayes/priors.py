@@ -36,7 +36,7 @@ class Prior(ABC):
             if math.isnan(value):
                 raise InputError(f"{setting} is not a number.")
             if math.isinf(value) or (value == 0 and name in self.positive):
-                raise InputError(f"{setting} cannot be {value:g}. {self._limit(name, value)}")
+                raise InputError(f"{setting} cannot be {value:g}. {self._limit(value)}")
             if value < 0 and name in self.positive:
                 raise InputError(f"{setting} must be above 0, but it is {value:g}.")
             if abs(value) > LARGEST or (name in self.positive and value < 1 / LARGEST):
@@ -45,7 +45,7 @@ class Prior(ABC):
         if low >= high:
             raise InputError(f"The {self.title} prior's low end must be below its high end.")
 
-    def _limit(self, name: str, value: float) -> str:
+    def _limit(self, value: float) -> str:
         return IMPROPER
 
     @property
@@ -160,7 +160,7 @@ class LogUniform(Prior):
 
 @dataclass(frozen=True)
 class _Bell(Prior):
-    def _limit(self, name: str, value: float) -> str:
+    def _limit(self, value: float) -> str:
         if value == 0:
             return "That would leave one value only: fix the parameter instead."
         return IMPROPER

@@ -15,7 +15,7 @@ from likelihood.inference.bayes.defaults import Default
 from likelihood.inference.bayes.integrand import Integrand, carry_on
 from likelihood.inference.bayes.priors import Normal, Prior
 from likelihood.inference.bayes.ties import Ties
-from likelihood.inference.fit import Fit
+from likelihood.inference.fit import Fit, named
 from likelihood.inference.profile import held
 from likelihood.inference.testing import checked_null
 from likelihood.model import Array, LinearForm, Parameter, Theta
@@ -63,10 +63,8 @@ def _floor(fit: Fit, parameter: Parameter) -> float:
 
 def _axes(fit: Fit, priors: Mapping[str, Prior]) -> tuple[Axis, ...]:
     """One for each free parameter. Priors for fixed parameters are passed over."""
-    names = [parameter.name for parameter in fit.model.parameters]
     for name, prior in priors.items():
-        if name not in names:
-            raise InputError(f"The model has no parameter “{name}”. It has {', '.join(names)}.")
+        named(fit.model, name)
         if not isinstance(prior, Prior):
             raise InputError(f"Make the prior for {name} with prior(kind, ...).")
     if missing := [parameter.name for parameter in fit.free if parameter.name not in priors]:
@@ -97,6 +95,22 @@ class Fitted:
     @property
     def best(self) -> float:
         return self.fit.log_likelihood
+
+    def entangles(self, name: str) -> bool:
+        """Whether a parameter's prior, given the others' values, is not the one on its axis."""
+        fit = self.fit
+        if self.ties and name in self.tied:
+            return any(other in fit.fixed for other in self.ties.names)
+        cut = len(self.axes) > 1 and name == self.axes[-1].name
+        with np.errstate(all="ignore"):
+            return cut and fit.model.room(name, fit.estimate) is not None
+
+    def with_axis(self, axis: Axis) -> "Fitted":
+        """The same under another prior for one parameter, which is then tied to no other."""
+        if axis in self.axes:
+            return self
+        axes = tuple(axis if each.name == axis.name else each for each in self.axes)
+        return dataclasses.replace(self, axes=axes, tied=self.tied - {axis.name})
 
     def integrand(
         self, keep: Collection[str] = (), pause: Callable[[], None] = carry_on
@@ -144,6 +158,11 @@ class Fitted:
         whole = self.tied and len(keep) == len(self.axes)
         function = with_ties if whole else average
         return Integrand(rest, function, 2 * len(self.axes), (self.fit.estimate,), pause=pause)
+
+
+def entangled(problem: Problem, name: str) -> Fitted | None:
+    """The problem, if no one curve over `name` gives its evidence under every prior for `name`."""
+    return problem if isinstance(problem, Fitted) and problem.entangles(name) else None
 
 
 def fitted(fit: Fit, priors: Mapping[str, Prior | Default]) -> Fitted:

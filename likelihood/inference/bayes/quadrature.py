@@ -12,6 +12,7 @@ from likelihood.inference.bayes.frames import LONG, Frames
 from likelihood.inference.bayes.integrand import Integral, Integrand
 from likelihood.inference.bayes.peaks import axis_order, landmark_line
 from likelihood.model import Array
+from likelihood.numerics.special import log_sum
 
 METHOD = "quadrature"
 
@@ -21,13 +22,6 @@ _MOST_BOXES = 8000
 _MOST_ROUNDS = 400
 _CAUTION = 10
 """A ridge that goes into a box unseen may hold this many times its weight in the box before."""
-
-
-def log_sum(logs: Array, axis: int = -1) -> Array:
-    """ln Σ exp along an axis, at a tenth of the overhead of SciPy's."""
-    top = np.maximum(logs.max(axis=axis, keepdims=True), -1e300)
-    with np.errstate(divide="ignore"):
-        return np.log(np.exp(logs - top).sum(axis=axis)) + top.squeeze(axis)
 
 
 @cache

@@ -14,8 +14,8 @@ from likelihood.inference.bayes.ascent import Summits
 from likelihood.inference.bayes.frames import STUDENT, Frames
 from likelihood.inference.bayes.integrand import Integral, Integrand
 from likelihood.inference.bayes.peaks import axis_order, even_points, prior_frame
-from likelihood.inference.bayes.quadrature import log_sum
 from likelihood.model import Array
+from likelihood.numerics.special import log_sum
 
 METHOD = "importance sampling"
 
@@ -27,6 +27,7 @@ _STANDARD_ERRORS = 3.0
 _SLOTS = 64
 """A frame's share of the points is a whole number of these."""
 
+_PRIOR_SLOTS = 8
 _MOST_FRAMES = 20
 
 
@@ -49,10 +50,10 @@ class Proposal:
     slots: Array
 
     @classmethod
-    def of(cls, frames: Frames, shares: Array, prior: Frames, prior_slots: int) -> "Proposal":
-        slots = np.maximum(np.round(shares / shares.sum() * (_SLOTS - prior_slots)), 1)
+    def of(cls, frames: Frames, shares: Array, prior: Frames) -> "Proposal":
+        slots = np.maximum(np.round(shares / shares.sum() * (_SLOTS - _PRIOR_SLOTS)), 1)
         # Lattice points are even only in runs whose length is a power of 2.
-        slots = 2 ** np.round(np.log2(np.append(slots, prior_slots)))
+        slots = 2 ** np.round(np.log2(np.append(slots, _PRIOR_SLOTS)))
         centre = np.concatenate([frames.centre, prior.centre])
         lower = np.concatenate([frames.lower, prior.lower])
         return cls(Frames(centre, lower, frames.order, frames.limits), slots)
@@ -118,7 +119,7 @@ def _proposal(
     prior = prior_frame(integrand, order)
     frames = Frames.around(peaks.place, peaks.basis, order, integrand.limits)
     shares = np.exp((peaks.log_mass - peaks.log_mass[0]) / 2)
-    proposal = Proposal.of(frames, shares, prior, 8)
+    proposal = Proposal.of(frames, shares, prior)
     each = max(min(points // (16 * _SLOTS), 64), 4)
     for turn in range(6):
         cube = (even_points(_SLOTS * each, k) + rng.uniform(1, 3, k)) % 2 - 1
@@ -131,7 +132,7 @@ def _proposal(
         if efficiency > (0.5 if turn == 0 else 0.3) * 0.93 ** max(k - 4, 0):
             break
         heavy = weights > 1e-3 / len(weights)
-        proposal = Proposal.of(*_refitted(proposal, drawn[heavy], weights[heavy]), prior, 8)
+        proposal = Proposal.of(*_refitted(proposal, drawn[heavy], weights[heavy]), prior)
     return proposal
 
 

@@ -10,6 +10,8 @@ import numpy as np
 
 from likelihood.errors import InputError
 from likelihood.inference.bayes.axis import Axis
+from likelihood.inference.bayes.evidence import weigh
+from likelihood.inference.bayes.integrate import ROUGH
 from likelihood.inference.bayes.marginal import Marginal
 from likelihood.model import Array
 
@@ -27,6 +29,12 @@ class Sweep:
         return np.array([axis.prior.width for axis in self.axes])
 
 
+def _log_evidence(curve: Marginal, axis: Axis) -> float:
+    if curve.entangled is None:
+        return curve.average(axis)
+    return weigh(curve.entangled.with_axis(axis), ROUGH).log_evidence
+
+
 def across_widths(curve: Marginal, axis: Axis, factors: Iterable[float], exact: float) -> Sweep:
     """ln Z with the prior widened by each factor that leaves it usable, and by 1.
 
@@ -40,7 +48,7 @@ def across_widths(curve: Marginal, axis: Axis, factors: Iterable[float], exact: 
             spilled = factor > 1 and axis.parameter.scale == "logit" and wider.weight < 0.4
             if abs(factor - 1) > 1e-3 and not spilled:
                 axes.append(wider)
-    logs = np.array([curve.average(each) for each in axes])
+    logs = np.array([_log_evidence(curve, each) for each in axes])
     logs = np.maximum(logs + (exact - logs[0]), exact - 1e12)
     ranks = np.argsort([each.prior.width for each in axes])
     return Sweep(tuple(axes[rank] for rank in ranks), logs[ranks], int(ranks.argmin()))

@@ -17,9 +17,9 @@ from likelihood.inference.bayes import linear
 from likelihood.inference.bayes.axis import Axis
 from likelihood.inference.bayes.integrand import Integrand, carry_on
 from likelihood.inference.bayes.priors import Cauchy, Prior
-from likelihood.inference.bayes.quadrature import log_sum
 from likelihood.inference.fit import Fit
 from likelihood.model import Parameter, Theta
+from likelihood.numerics.special import log_sum
 
 EFFECT = Parameter("effect", "δ", r"\delta", "the effect in units of σ", null=0.0)
 DEFAULT = Cauchy(0.0, math.sqrt(2) / 2)
