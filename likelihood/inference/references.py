@@ -34,21 +34,29 @@ def reference_law(
     exact = model.law(null, fixed)
     if exact is not None:
         return exact, True, f"exact: {exact.name}"
+    law, words = large_sample_law(model, null, fixed)
+    return law, False, words
+
+
+def large_sample_law(
+    model: Model, null: Mapping[str, float], fixed: Mapping[str, float]
+) -> tuple[Law | None, str]:
+    """χ², or a mixture for a null on a boundary, or None; and words that say which."""
     before = model.unidentified(fixed)
     lost = [name for name in model.unidentified({**fixed, **null}) if name not in before]
     lost = [model.parameter(name).symbol for name in lost if name not in fixed]
     if lost:
-        return None, False, f"none: the null leaves {' and '.join(lost)} without meaning"
+        return None, f"none: the null leaves {' and '.join(lost)} without meaning"
     df = sum(model.parameter(name).df for name in null)
     edges = sum(value in model.parameter(name).boundaries for name, value in null.items())
     if edges > 1:
-        return None, False, "none: the null puts several parameters on their boundaries"
+        return None, "none: the null puts several parameters on their boundaries"
     if edges:
         name = f"an even mixture of χ² with {df - 1} and {df} df"
         law = Law(name, lambda s: (chi2_tail(s, df - 1) + chi2_tail(s, df)) / 2, pivotal=False)
-        return law, False, f"large-sample: {name}, since the null is on a boundary"
+        return law, f"large-sample: {name}, since the null is on a boundary"
     law = chi2_law(df)
-    return law, False, f"large-sample: {law.name}"
+    return law, f"large-sample: {law.name}"
 
 
 def critical_value(law: Law, alpha: float) -> float:

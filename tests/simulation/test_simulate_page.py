@@ -5,11 +5,13 @@ import re
 
 import numpy as np
 import pytest
+from scipy import stats
 from streamlit.testing.v1 import AppTest
 
-from likelihood.dashboard import turns
+from likelihood.dashboard import cache, turns
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.chart import Board
+from likelihood.dashboard.choice import Choice
 from likelihood.dashboard.simulate import bins
 from likelihood.dashboard.simulate.page import VIEWS
 from likelihood.dashboard.simulate.settings import MAX_N, MAX_REPLICATES
@@ -126,6 +128,74 @@ def test_an_intercept_follows_the_slope_but_the_noise_does_not():
     assert truth["sigma"] == analysis.fit.estimate["sigma"]
 
 
+def two_groups(counts, trials, contrast="difference", **null):
+    data = Dataset(tuple(map(float, counts)), group=(0, 1), trials=tuple(map(float, trials)))
+    state = State(data=data, model=Choice(family="binomial", contrast=contrast))
+    return Setup(Analysis(state.changed({"question.values": null})))
+
+
+@pytest.mark.parametrize(
+    ("counts", "trials", "difference"),
+    [
+        ((900, 5), (1000, 10), 0.2),
+        ((5, 0), (10, 10), 0.6),
+        ((0, 10), (10, 10), 0.0),
+        ((10, 5), (10, 10), 0.0),
+    ],
+)
+def test_a_chance_that_a_difference_confines_is_the_nulls_own(counts, trials, difference):
+    p1 = np.linspace(0, 1 - difference, 20_001)[1:-1]
+    heights = stats.binom.logpmf(counts, trials, np.column_stack([p1, p1 + difference])).sum(axis=1)
+    truth = two_groups(counts, trials, difference=difference).under_null.truth
+    assert truth["p1"] == pytest.approx(p1[heights.argmax()], abs=1e-4)
+
+
+def test_an_estimate_at_an_edge_follows_though_it_has_no_covariance():
+    assert two_groups((10, 5), (10, 10), "odds_ratio").under_null.truth["p1"] == pytest.approx(0.75)
+    laplace = Setup(Analysis(State(model=Choice(family="laplace"))))
+    assert laplace.truth({"location": 9})["scale"] == laplace.fit.estimate["scale"]
+
+
+@pytest.mark.parametrize("counts", [(5, 0), (0, 0), (10, 10), (0, 10)])
+def test_no_default_truth_leaves_a_group_without_chance(counts):
+    setup = two_groups(counts, (10, 10))
+    for truth in (setup.truth(), setup.truth({"difference": -0.2})):
+        assert 0.01 < truth["p1"] < 0.99 and 0.01 < truth["p1"] + truth["difference"] < 0.99
+
+
+def test_censoring_flags_do_not_count_as_values():
+    data = Dataset(tuple(np.arange(1.0, 3001).tolist()), censored=(True, False, False) * 1000)
+    setup = Setup(Analysis(State(data=data, model=Choice(family="exponential"))))
+    assert setup.model.size == 3000
+    assert "fewer than yours" not in setup.caption(setup.under_null, 100)
+
+
+def test_the_data_are_known_for_ones_own_after_their_model_is_evicted():
+    state = State(data=Dataset((1.0, 2.5, 4.75)))
+    analysis = Analysis(state)
+    assert Setup(analysis).own_design
+    cache._results.pop(cache.key(analysis.key, "model"))
+    assert Setup(Analysis(state)).own_design
+
+
+def test_an_n_beyond_the_limit_is_refused_in_words():
+    state = State(data=Dataset((2.5e6,), trials=(5e6,)), model=Choice(family="binomial"))
+    app = opened(state.changed({"simulate.view": "estimates", "simulate.replicates": 100}))
+    app.number_input(key="simulate.n").set_value(4_999_999).run()
+    assert "own 5,000,000 or at most 1,000,000" in problems(app)
+
+
+def test_a_runs_key_holds_just_what_its_samples_depend_on():
+    def changes(change, method):
+        setups = (Setup(Analysis(State().changed(each))) for each in ({}, change))
+        return len({s.run_key("run", s.under_null, (method,), s.replicates) for s in setups}) == 2
+
+    assert changes({"question.assumed.sigma": 3.0}, "assumed")
+    assert not changes({"question.assumed.sigma": 3.0}, "profile")
+    for path in ("seed", "n", "replicates", "truth.sigma"):
+        assert changes({f"simulate.{path}": 200}, "profile")
+
+
 def test_bins_of_counts_hold_equally_many_possible_values():
     values = np.tile(np.arange(130) / 7, 10)
     shares = bins.shares(values, bins.edges(values, -0.1, 18.5))
@@ -145,9 +215,9 @@ def test_the_turnstile_can_see_a_run_of_a_page():
     def script():
         import streamlit as st
 
-        from likelihood.dashboard import turns
+        from likelihood.dashboard import runs
 
-        st.text(turns._runs())
+        st.text(runs.count())
 
     assert AppTest.from_function(script).run().text[0].value == "1"
 

@@ -10,10 +10,10 @@ from likelihood.inference.fit import fit
 from likelihood.inference.intervals import interval
 from likelihood.inference.simulation import power, rates, traces
 from likelihood.inference.simulation.empirical import Rate, error_rate, power_at_size
-from likelihood.inference.simulation.estimators import sampling_distribution
+from likelihood.inference.simulation.estimators import Estimator, sampling_distribution
 from likelihood.inference.simulation.joint import joint_study, three_tests
 from likelihood.inference.simulation.methods import METHODS, Batch, Scenario, simulate_statistics
-from likelihood.inference.simulation.neyman_pearson import duel, power_curve, rejected
+from likelihood.inference.simulation.neyman_pearson import Duel, duel, power_curve, rejected
 from likelihood.inference.simulation.runner import replicate
 from likelihood.samples import sample_model
 
@@ -196,3 +196,27 @@ def test_two_single_nulls_can_fall_while_the_joint_one_stands():
     assert first.mean() == near(0.09794, 20_000)
     assert (first & second & ~both).any()
     assert (both & ~first & ~second).any()
+
+
+@pytest.mark.parametrize("sigma", [1e-20, 300, 1e6])
+def test_a_power_curve_nears_one_whatever_the_truths_scale(sigma):
+    grid = power.value_grid(lambda mu: NORMAL.where({"mu": mu, "sigma": sigma}), 0.0, 4.0, 0.05)
+    assert all(0.8 < t_power(end * SIGMA / sigma, 5) < 0.99999 for end in grid[[0, -1]])
+
+
+def test_an_alpha_that_is_rounded_down_loses_no_rejection():
+    values, alpha, limits = np.arange(500.0), 1 - 0.9, (0.0, 500.0)
+    found = Duel({"ratio": (values, values)}, (values, values), 0)
+    assert found.rates(np.array([found.cutoff_for(alpha, limits)]), limits)[0][0] == 0.1
+    assert power_at_size(values, values, alpha).hits == pytest.approx(50)
+
+
+def test_a_boundary_null_is_judged_by_the_mixture_though_its_exact_law_is_known():
+    model = sample_model("binomial", [3], trials=[10])[0]
+    scenario = Scenario(model, {"p": 0.0}, {"p": 0.0})
+    assert "exact" in scenario.methods
+    assert scenario.critical("profile", 0.05) == pytest.approx(stats.chi2.isf(0.1, 1))
+
+
+def test_the_median_of_an_even_number_lies_between_the_middle_two():
+    assert Estimator(np.array([4, 1, math.nan, 2, math.inf]), 0.0).median == 3

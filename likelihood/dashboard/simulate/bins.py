@@ -32,9 +32,7 @@ def edges(values: Array, low: float, high: float, count: int = 48) -> Array:
 
 def shares(values: Array, bins: Array) -> Array:
     """The share of all the values, those out of range included, in each bin."""
-    counts = np.bincount(np.searchsorted(bins, values, side="right"), minlength=len(bins) + 1)
-    counts[-2] += np.sum(values == bins[-1])
-    return counts[1:-1] / len(values)
+    return np.histogram(values, bins)[0] / len(values)
 
 
 def statistic_edges(statistics: Array, critical: float, observed: float | None) -> Array:

@@ -32,14 +32,15 @@ def distribution(setup: Setup) -> None:
 
     def board() -> Board:
         observed = None
-        if setup.model is analysis.model:
+        if setup.own_design:
             batch = Batch(scenario, analysis.data[None], summary=analysis.fit.summary[None])
             observed = float(batch.statistic(method)[0])
         shown = Distribution(scenario, method, statistics, followed, observed, analysis.alpha)
         return figures_distribution.board(shown, drawn)
 
+    key = setup.run_key("distribution", scenario, (method,), len(statistics), analysis.alpha, drawn)
     show.board(
-        cache.remember(setup.key("distribution", scenario, method, analysis.alpha, drawn), board),
+        cache.remember(key, board),
         "distribution",
         lambda moved: session.change({"simulate.drawn": round(moved["drawn"]) % len(statistics)}),
     )
@@ -62,7 +63,8 @@ def error_rates(setup: Setup) -> None:
         counts = [setup.per_point(each.model) for each in scenarios]
         return scenarios, rates.statistics_over(scenarios, counts, setup.seed, progress=progress)
 
-    scenarios, runs = turns.run(setup.key("rates over n", own), sweep, "Simulating each n")
+    key = setup.run_key("rates over n", own, own.methods, setup.settings.replicates)
+    scenarios, runs = turns.run(key, sweep, "Simulating each n")
 
     def judge() -> tuple[dict[Method, Rate], Board]:
         found = rates.error_rates(scenario, statistics, alpha)
@@ -75,7 +77,9 @@ def error_rates(setup: Setup) -> None:
         curves = rates.by_method(list(at), list(at.values()))
         return found, figures_rates.rates_board(found, curves, setup.model.size, alpha)
 
-    found, board = cache.remember(setup.key("rates", scenario, alpha), judge)
+    found, board = cache.remember(
+        setup.run_key("rates", scenario, scenario.methods, setup.replicates, key, alpha), judge
+    )
     show.board(board, "rates")
     _small_print(setup, scenario, found, scenario.left_out, _known_rate(scenario, alpha))
     _table("Error rates", "Rejects a true null", found)
@@ -110,7 +114,9 @@ def coverage(setup: Setup) -> None:
         )
         return misses, board
 
-    misses, board = cache.remember(setup.key("coverage", scenario, alpha, hidden), judge)
+    misses, board = cache.remember(
+        setup.run_key("coverage", scenario, methods, setup.replicates, alpha, hidden), judge
+    )
     show.board(board, "coverage")
     key = f"Each ladder shows the first {RUNGS} samples' intervals, with × at those that miss."
     _small_print(setup, scenario, misses, left_out, key)
@@ -120,7 +126,7 @@ def coverage(setup: Setup) -> None:
 def statistics_of(setup: Setup, scenario: Scenario, methods: tuple[Method, ...]) -> Columns:
     count = setup.replicates
     return turns.run(
-        setup.key("statistics", scenario, methods),
+        setup.run_key("statistics", scenario, methods, count),
         lambda progress: simulate_statistics(
             scenario, methods, count, setup.seed, progress=progress
         ),
@@ -144,7 +150,7 @@ def _traces(
 
     if not np.isfinite(centre):
         return None
-    key = setup.key("traces", scenario, methods, samples)
+    key = setup.run_key("traces", scenario, methods, samples, points)
     return turns.run(key, work, f"Tracing {samples} samples' curves")
 
 

@@ -21,7 +21,7 @@ def view(setup: Setup) -> None:
         fields.size_field(setup)
         fields.run_menu(setup, None, truth, [p for p in fit.free if p != parameter])
     estimators = turns.run(
-        key := setup.key("estimates", scenario),
+        key := setup.run_key("estimates", scenario, (), setup.replicates),
         lambda progress: sampling_distribution(
             scenario, setup.replicates, setup.seed, progress=progress
         ),

@@ -79,8 +79,16 @@ def truth_field(setup: Setup, parameter: Parameter, value: float) -> None:
 
 def size_field(setup: Setup) -> None:
     least, most = setup.sizes
-    size = setup.model.size
-    controls.integer("n", "simulate.n", min(least, size), max(most, size), size, width=128)
+    size, own = setup.model.size, setup.fit.model.size
+
+    def write(entered: int) -> None:
+        if entered <= most:
+            session.change({"simulate.n": entered})
+        else:  # The field reaches further only to show the data's own n.
+            session.refuse(f"A simulated n is either the data's own {own:,} or at most {most:,}.")
+
+    low, high = min(least, size), max(most, size)
+    controls.integer("n", "simulate.n", low, high, size, write=write, width=128)
 
 
 def run_menu(
@@ -124,7 +132,7 @@ def _truth(
     st.button(
         "Back to the data's fit and n",
         on_click=partial(session.change, {"simulate.truth": None, "simulate.n": None}),
-        disabled=not (setup.chosen or setup.settings.n),
+        disabled=not (setup.truth.chosen or setup.settings.n),
     )
 
 

@@ -6,7 +6,7 @@ from likelihood.dashboard import text
 from likelihood.dashboard.chart import Board, Panel, Readout, marks
 from likelihood.dashboard.figures import build, style
 from likelihood.dashboard.simulate import bins
-from likelihood.dashboard.simulate.figures_distribution import law_curve, observed_line, split_bars
+from likelihood.dashboard.simulate.figures_histogram import law_curve, observed_line, split_bars
 from likelihood.inference.simulation.bootstrap import Bootstrap
 from likelihood.model import Law
 

@@ -21,16 +21,8 @@ from likelihood.dashboard.chart import (
 )
 from likelihood.dashboard.figures import build, style
 from likelihood.dashboard.simulate import bins, wording
-from likelihood.inference.simulation.empirical import slack
-from likelihood.inference.simulation.neyman_pearson import (
-    Duel,
-    Pair,
-    Statistic,
-    power_curve,
-    rejected,
-)
+from likelihood.inference.simulation.neyman_pearson import Duel, Statistic, power_curve
 from likelihood.lazy import lazy
-from likelihood.model import Array
 
 NAMES: dict[Statistic, str] = {
     "ratio": "Likelihood ratio",
@@ -57,44 +49,13 @@ class Contest:
     """In words, such as "μ = 0"."""
 
     @property
-    def sign(self) -> int:
-        """−1 if it is low values on the axis that reject."""
-        return self.duel.direction or 1
-
-    @property
     def name(self) -> str:
         return wording.hat(self.symbol) if self.duel.direction else "ln(L₁/L₀)"
 
     @lazy
     def limits(self) -> tuple[float, float]:
-        pair = self.duel.estimates if self.duel.direction else self.duel.statistics["ratio"]
-        return bins.bulk(pair[0], *bins.bulk(pair[1]))
-
-    @lazy
-    def values(self) -> Pair:
-        """What is on the axis: the estimate if it ranks samples as the ratio does."""
-        if self.duel.direction:
-            return self.duel.estimates
-        low, high = self.limits
-        first, second = (
-            np.nan_to_num(side, nan=np.nan, posinf=high, neginf=low)
-            for side in self.duel.statistics["ratio"]
-        )
-        return first, second
-
-    def rates(self, cutoffs: Array) -> Pair:
-        """α and the power at each critical value."""
-        size, power = (rejected(self.sign * side, self.sign * cutoffs) for side in self.values)
-        return size, power
-
-    def cutoff_for(self, alpha: float) -> float:
-        """The critical value with the greatest size up to `alpha`, clear of any tie."""
-        ordered = np.sort(np.nan_to_num(self.sign * self.values[0], nan=-np.inf))
-        kept = ordered[-min(len(ordered), math.floor(alpha * len(ordered)) + 1)]
-        width = self.limits[1] - self.limits[0]
-        beyond = ordered[ordered > kept + width * slack(0.0)]
-        gap = min(beyond[0] - kept, width / 10) if beyond.size else width / 100
-        return float(np.clip(self.sign * (kept + gap / 2), *self.limits))
+        null, other = self.duel.deciding
+        return bins.bulk(null, *bins.bulk(other))
 
 
 def board(contest: Contest, critical: float) -> Board:
@@ -102,7 +63,7 @@ def board(contest: Contest, critical: float) -> Board:
     tick = 10.0 ** math.floor(math.log10((high - low) / 150))
     tick *= max(1, round((high - low) / tick / 400))
     stops = np.union1d(tick * np.arange(math.ceil(low / tick), high / tick), [critical])
-    sizes, powers = contest.rates(stops)
+    sizes, powers = contest.duel.rates(stops, contest.limits)
     size, power = (Lookup(part, (_CRITICAL, stops), how="nearest") for part in (sizes, powers))
     at, scale = int(np.searchsorted(stops, critical)), high - low
     finding = "".join(
@@ -131,7 +92,7 @@ def board(contest: Contest, critical: float) -> Board:
 
 def _words(contest: Contest, critical: Text, size: Text, power: Text) -> list[Text]:
     null, other = contest.hypotheses
-    side = "above" if contest.sign > 0 else "below"
+    side = "above" if contest.duel.sign > 0 else "below"
     return [
         f"Rejecting {null} for {other} when {contest.name} is {side} ", critical, " gives α = ",
         size, " and power ", power, ". No test with that α has more power.",
@@ -139,15 +100,16 @@ def _words(contest: Contest, critical: Text, size: Text, power: Text) -> list[Te
 
 
 def _distributions(contest: Contest, size: Lookup, power: Lookup, finding: str) -> Panel:
-    edges = bins.edges(np.concatenate(contest.values), *contest.limits)
-    heights = [100 * bins.shares(side, edges) for side in contest.values]
+    values = contest.duel.placed(contest.limits)
+    edges = bins.edges(np.concatenate(values), *contest.limits)
+    heights = [100 * bins.shares(side, edges) for side in values]
     top = 1.45 * max(*(float(each.max()) for each in heights), 0.1)
     looks = Style(style.VERMILION, width=2), Style(style.BLUE, width=2)
-    tail = (_CRITICAL, math.inf) if contest.sign > 0 else (-math.inf, _CRITICAL)
+    tail = (_CRITICAL, math.inf) if contest.duel.sign > 0 else (-math.inf, _CRITICAL)
     x = np.repeat(edges, 2)
     outlines = [np.r_[0, np.repeat(each, 2), 0] for each in heights]
     traces = [build.line(x, y, look) for y, look in zip(outlines, looks, strict=True)]
-    middles, aside = (edges[:-1] + edges[1:]) / 2, 0.05 * contest.sign * np.ptp(edges)
+    middles, aside = (edges[:-1] + edges[1:]) / 2, 0.05 * contest.duel.sign * np.ptp(edges)
     names = [
         marks.label(
             middles[each.argmax()] + way * aside, each.max() + 0.05 * top, f"if {words}", look
@@ -155,7 +117,7 @@ def _distributions(contest: Contest, size: Lookup, power: Lookup, finding: str) 
         for each, way, words, look in zip(heights, (-1, 1), contest.hypotheses, looks, strict=True)
     ]
     low, high = min(edges[0], contest.limits[0]), max(edges[-1], contest.limits[1])
-    corner = high - 0.12 * (high - low) if contest.sign > 0 else low + 0.12 * (high - low)
+    corner = high - 0.12 * (high - low) if contest.duel.sign > 0 else low + 0.12 * (high - low)
     return Panel(
         build.figure(
             traces, build.axis(contest.name, (low, high)), build.axis("% of samples", (0, top))

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
-from scipy import special
 
 from likelihood.dashboard import text
 from likelihood.dashboard.chart import (
@@ -28,7 +27,7 @@ from likelihood.dashboard.simulate.figures_rates import rate_curves, size_axis
 from likelihood.dashboard.simulate.settings import TARGETS
 from likelihood.inference.simulation.empirical import Rate
 from likelihood.inference.simulation.methods import Method
-from likelihood.inference.simulation.power import Curves, needed
+from likelihood.inference.simulation.power import Curves, needed, projected
 
 _TITLES = ("As the tests are", "Cut-offs moved to a true {} error rate")
 _TARGETS = np.round(np.arange(TARGETS[0], TARGETS[1] + 0.005, 0.01), 2)
@@ -161,11 +160,10 @@ def _size_words(curves: Curves, truth: str, target: float, alpha: float) -> str:
         amount = f"no more than n = {size:,.0f}" if size == min(curve) else f"about n = {size:,.0f}"
         return f"If {truth}, {test} needs {amount} for {wanted} power."
     said = f"If {truth}, {test} has not reached {wanted} power by n = {max(curve):,}."
-    reached = special.ndtri(curve[max(curve)].value) - special.ndtri(alpha / 2)
-    if not reached > 0.8:
+    size = projected(curve, target, alpha)
+    if size == math.inf:
         return f"{said} The truth is too close to the null."
-    factor = ((special.ndtri(target) - special.ndtri(alpha / 2)) / reached) ** 2
-    return f"{said} The trend points to about {float(f'{factor * max(curve):.2g}'):,.0f}."
+    return f"{said} The trend points to about {size:,.0f}."
 
 
 def size_words(curve: Mapping[float, Rate], target: float) -> str:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from likelihood.dashboard import controls, null_controls, session, show, text, turns
+from likelihood.dashboard import cache, controls, null_controls, session, show, text, turns
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.question import Question
 from likelihood.dashboard.simulate import fields, figures_joint
@@ -49,16 +49,18 @@ def view(setup: Setup) -> None:
         [each.critical("profile", a) for each, a in zip(tests, alphas, strict=True)]
     )
     study = turns.run(
-        setup.key("joint", scenario),
+        key := setup.run_key("joint", scenario, (), setup.replicates),
         lambda progress: joint_study(scenario, setup.replicates, setup.seed, progress=progress),
         f"Testing {setup.replicates:,} samples three ways",
     )
-    board = turns.run(
-        setup.key("joint board", scenario, cutoff, example),
-        lambda progress: figures_joint.board(
-            scenario, _plane(setup, scenario, critical[2], progress), study, critical, not example
-        ),
+    plane = turns.run(
+        cache.key(setup.analysis.key, "joint plane", scenario.null, cutoff, critical[2]),
+        lambda progress: _plane(setup, scenario, critical[2], progress),
         "Testing every pair of null values",
+    )
+    board = cache.remember(
+        cache.key(key, cutoff, example),
+        lambda: figures_joint.board(scenario, plane, study, critical, not example),
     )
     paths = dict(
         zip(figures_joint.KEYS, (f"question.values.{n}" for n in scenario.null), strict=True)

@@ -37,7 +37,7 @@ def view(setup: Setup) -> None:
         raise InputError("The alternative is the null itself. Give it another value.")
     words = setup.values(scenario.null), setup.values({name: other})
     contest = turns.run(
-        key := setup.key("duel", scenario, other),
+        key := setup.run_key("duel", scenario, (), setup.duel_replicates, other),
         lambda progress: Contest(
             duel(
                 setup.model,
@@ -54,7 +54,7 @@ def view(setup: Setup) -> None:
         "Simulating both hypotheses",
     )
     low, high = contest.limits
-    critical = dragged if low <= dragged <= high else contest.cutoff_for(alpha)
+    critical = dragged if low <= dragged <= high else contest.duel.cutoff_for(alpha, contest.limits)
     show.board(
         cache.remember(
             cache.key(key, critical), lambda: figures_neyman_pearson.board(contest, critical)
@@ -63,16 +63,17 @@ def view(setup: Setup) -> None:
         lambda moved: session.change({path: moved["critical"]}),
     )
     known = setup.values({key: value for key, value in scenario.truth.items() if key != name})
+    way = "rises" if contest.duel.sign > 0 else "falls"
     said = [
         f"{setup.duel_replicates:,} samples of n = {setup.model.size:,} come from each hypothesis, "
         "so α and the power are estimates.",
         f"Both take {known} as known." * bool(known),
-        f"The likelihood ratio {'rises' if contest.sign > 0 else 'falls'} with {contest.name} "
+        f"The likelihood ratio {way} with {contest.name} "
         "here, so a cut-off for one is a cut-off for the other." * bool(contest.duel.direction),
         setup.model.scheme,
     ]
     show.sentence(" ".join(filter(None, said)), quiet=True)
-    size = float(contest.rates(np.array([critical]))[0][0])
+    size = float(contest.duel.rates(np.array([critical]), contest.limits)[0][0])
     show.table(
         f"At α = {text.percent(size)}",
         ["Statistic", "Power"],

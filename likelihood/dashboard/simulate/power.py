@@ -3,10 +3,15 @@
 import math
 from dataclasses import replace
 
+import streamlit as st
+
 from likelihood.dashboard import cache, controls, null_controls, session, show, text, turns
+from likelihood.dashboard.chart import Board
 from likelihood.dashboard.simulate import fields, figures_power, wording
+from likelihood.dashboard.simulate.errors import statistics_of
 from likelihood.dashboard.simulate.setup import Setup
 from likelihood.inference.simulation import power as study
+from likelihood.inference.simulation.empirical import Rate
 from likelihood.inference.simulation.methods import Method, Scenario
 from likelihood.inference.simulation.runner import Progress
 
@@ -46,24 +51,32 @@ def _over_values(setup: Setup, scenario: Scenario, methods: tuple[Method, ...]) 
         return study.run_values(path, values, methods, count, seed, progress=progress)
 
     # The sweep does not depend on where the truth is, so dragging that runs only one point.
-    others = {name: value for name, value in setup.chosen.items() if name != parameter.name}
-    parts = methods, others, alpha, math.isinf(null) and truth
-    runs = turns.run(setup.key("power", setup.under_null, *parts), sweep, "Simulating each value")
-    here = turns.run(
-        setup.key("power here", scenario, *parts),
-        lambda progress: runs.at(scenario, setup.replicates, seed, progress),
-        f"Simulating {setup.replicates:,} samples",
+    others = {name: value for name, value in setup.truth.chosen.items() if name != parameter.name}
+    parts = others, alpha, math.isinf(null) and truth
+    key = setup.run_key("power", setup.under_null, methods, count, *parts)
+    runs = turns.run(key, sweep, "Simulating each value")
+    if truth == null:
+        here = runs.under_null[0]
+        st.empty()  # In place of the progress bar, so that the chart keeps its own.
+    else:
+        here = statistics_of(setup, scenario, methods)
+
+    def judge() -> tuple[study.Curves, dict[Method, Rate], Board]:
+        curves, point = study.curves(runs, alpha), study.curves(runs.at(scenario, here), alpha)
+        board = figures_power.value_board(curves, point, parameter.symbol, null, truth, alpha)
+        return point, runs.sizes(alpha), board
+
+    point, sizes, board = cache.remember(
+        setup.run_key("power board", scenario, methods, setup.replicates, key), judge
     )
-    curves, point = study.curves(runs, alpha), study.curves(here, alpha)
     show.board(
-        figures_power.value_board(curves, point, parameter.symbol, null, truth, alpha),
+        board,
         "power",
         lambda moved: session.change({f"simulate.truth.{parameter.name}": moved["truth"]}),
     )
     found = {method: point.as_is[method][truth] for method in methods}
     said = f"{setup.caption(scenario, setup.replicates)} Each point of a curve has {count:,}."
     _small_print(setup, scenario, methods, f"{said} {wording.no_answers(found)}")
-    sizes = runs.sizes(alpha)
     rows = [
         [
             wording.NAMES[m],
@@ -88,7 +101,7 @@ def _over_sizes(setup: Setup, scenario: Scenario, methods: tuple[Method, ...]) -
         )
         return study.curves(runs, alpha), count
 
-    key = setup.key("power over n", own, null_truth, methods, alpha)
+    key = setup.run_key("power over n", own, methods, setup.settings.replicates, null_truth, alpha)
     curves, count = turns.run(key, sweep, "Simulating each n")
     truth = setup.values({setup.focus.name: own.truth[setup.focus.name]})
     show.board(

@@ -1,19 +1,16 @@
 """From the data's fit and the page's settings to what is simulated, and how much of it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
-
-import numpy as np
 
 from likelihood.dashboard import cache, text
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.simulate.settings import MAX_N
+from likelihood.dashboard.simulate.truth import Truth
 from likelihood.inference.fit import checked
-from likelihood.inference.profile import held
-from likelihood.inference.simulation.methods import Scenario
+from likelihood.inference.simulation.methods import Method, Scenario
 from likelihood.inference.simulation.runner import width
-from likelihood.inference.wald import covariance
 from likelihood.lazy import lazy
 from likelihood.model import Model, Parameter
 from likelihood.phrases import listed
@@ -26,7 +23,6 @@ FEWEST = 100
 
 _MOST_PER_POINT = 10_000
 _SHORT = 12
-_ENTANGLED = 0.5
 
 
 class Setup:
@@ -35,6 +31,7 @@ class Setup:
         self.settings = analysis.state.simulate
         self.fit = analysis.fit
         self.seed = self.settings.seed
+        self.truth = Truth(analysis, self.settings.truth)
 
     def testing(self, *parameters: Parameter) -> "Setup":
         """The same, with a null about just these parameters."""
@@ -54,57 +51,17 @@ class Setup:
     @lazy
     def model(self) -> Model:
         own, (least, most) = self.fit.model, self.sizes
-        if not self.settings.n and len(self.fit.data) <= MAX_WIDTH:
+        # A row of many trials is one value, and so is a value with its censoring flag.
+        if not self.settings.n and min(len(self.fit.data), own.size) <= MAX_WIDTH:
             return own
         size = min(max(self.settings.n or most, least), most)
         resized = self.analysis.remember(lambda: own.resized(size), "resized", size)
         return own if own.size in (size, resized.size) else resized
 
-    @lazy
-    def chosen(self) -> dict[str, float]:
-        """The true values that the user has set, without any that this model cannot use."""
-        given = self.settings.truth
-        return {
-            p.name: given[p.name]
-            for p in self.fit.free
-            if p.name in given and math.isfinite(given[p.name]) and p.allows(given[p.name])
-        }
-
-    @lazy
-    def _fitted(self) -> dict[str, float]:
-        """The estimates. One at the edge of its range moves inside, or no two samples differ."""
-        values = dict(self.fit.estimate)
-        for p in self.fit.free:
-            if not p.low < values[p.name] < p.high:
-                inside = self.analysis.round_value(p)
-                if inside == self.analysis.null_value(p):
-                    inside = (
-                        2 * inside if math.isinf(values[p.name]) else (inside + values[p.name]) / 2
-                    )
-                values[p.name] = inside
-        return values
-
-    @lazy
-    def _followers(self) -> list[Parameter]:
-        """Nuisance parameters whose estimates make no sense at another value of the tested ones,
-        as an intercept's does not at another slope."""
-        matrix = self.analysis.remember(lambda: covariance(self.fit), "covariance")
-        if matrix is None:
-            return []
-        errors = np.sqrt(np.diag(matrix))
-        tested = [self.fit.free.index(p) for p in self.analysis.tested]
-        tie = np.abs(matrix / errors / errors[:, None])[tested].max(axis=0)
-        return [p for i, p in enumerate(self.fit.free) if i not in tested and tie[i] > _ENTANGLED]
-
-    def truth(self, tested: Mapping[str, float] | None = None) -> dict[str, float]:
-        """Every true value, given the tested parameters' (by default the user's or the fit's)."""
-        values = self._fitted | self.chosen | dict(tested or {})
-        at = {p.name: values[p.name] for p in self.analysis.tested}
-        followers = [p for p in self._followers if p.name not in self.chosen]
-        if followers and any(at[name] != self.fit.estimate[name] for name in at):
-            best = self.analysis.remember(lambda: held(self.fit, at).estimate, "best given", at)
-            values |= {p.name: best[p.name] for p in followers if p.low < best[p.name] < p.high}
-        return values
+    @property
+    def own_design(self) -> bool:
+        """Whether simulated samples are like the data, in n as in all else."""
+        return self.model is self.fit.model
 
     @lazy
     def null(self) -> dict[str, float]:
@@ -157,7 +114,7 @@ class Setup:
 
     def _replicates(self, model: Model, usual: int, usual_values: int) -> int:
         """The user's number within the cap on work, or else one that is quick."""
-        values = len(self.fit.data) if model is self.fit.model else width(model, self._fitted)
+        values = len(self.fit.data) if model is self.fit.model else width(model, self.truth.fitted)
         if self.settings.replicates:
             return max(FEWEST, min(self.settings.replicates, MAX_VALUES // values))
         return max(2 * FEWEST, min(usual, int(float(f"{usual_values / values:.1g}"))))
@@ -177,9 +134,16 @@ class Setup:
         return (1_000, 50_000) if counts else (4_000, 200_000)
 
     def key(self, name: str, scenario: Scenario, *parts: Any) -> bytes:
-        """Stands for a study of this scenario, which may depend on `parts` too."""
-        told = scenario.model.size, scenario.truth, scenario.null, scenario.assumed
-        return cache.key(self.analysis.key, name, told, self.seed, self.settings.replicates, parts)
+        """Stands for this scenario's world and null, and for `parts`."""
+        told = scenario.model.size, scenario.truth, scenario.null
+        return cache.key(self.analysis.key, name, told, parts)
+
+    def run_key(
+        self, name: str, scenario: Scenario, methods: Sequence[Method], count: int, *parts: Any
+    ) -> bytes:
+        """Stands for `count` samples from the seed as well, and what `methods` make of them."""
+        assumed = scenario.assumed if "assumed" in methods else None
+        return self.key(name, scenario, methods, assumed, count, self.seed, *parts)
 
     def caption(self, scenario: Scenario, replicates: int) -> str:
         """What was simulated."""
@@ -190,7 +154,7 @@ class Setup:
         ]
         if replicates < self.settings.replicates and replicates == self.replicates:
             said.append(f"One run may simulate at most {MAX_VALUES:,} values.")
-        if not self.settings.n and self.model is not self.fit.model:
+        if not self.settings.n and not self.own_design:
             said.append(f"Simulated samples hold at most {MAX_WIDTH:,} values, fewer than yours.")
         return " ".join(filter(None, said))
 

@@ -5,15 +5,13 @@ from collections.abc import Mapping
 from likelihood.dashboard import text
 from likelihood.dashboard.chart import Style
 from likelihood.dashboard.figures import style
-from likelihood.dashboard.null_test.methods import equations
+from likelihood.dashboard.null_test import methods as curves
 from likelihood.inference.simulation.empirical import Rate
 from likelihood.inference.simulation.methods import METHODS, Method, Scenario
 from likelihood.phrases import listed
 
 NAMES: dict[Method, str] = {
-    "assumed": "Assumed",
-    "plug_in": "Plug-in",
-    "profile": "Profile",
+    **{method: curves.NAMES[method] for method in curves.NAMES},
     "wald": "Wald",
     "score": "Score",
     "exact": "Exact",
@@ -98,7 +96,7 @@ def statistic_name(method: Method) -> str:
 
 
 def null_words(scenario: Scenario) -> str:
-    return equations(scenario.model, scenario.null)
+    return curves.equations(scenario.model, scenario.null)
 
 
 def hat(symbol: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from likelihood.errors import InputError
 from likelihood.inference.fit import Fit, Status
-from likelihood.inference.simulation.empirical import Rate, slack
+from likelihood.inference.simulation.empirical import Rate, from_top, most_rejections, slack
 from likelihood.inference.simulation.runner import Progress, replicate
 from likelihood.inference.testing import checked_null, lr_batch, lr_test
 from likelihood.model import Array
@@ -51,11 +51,8 @@ class Bootstrap:
 
     def cutoff(self, alpha: float = 0.05) -> float:
         """The value that a statistic must exceed for p ≤ `alpha`; infinite if none can."""
-        allowed = math.floor(alpha * (self.replicates + 1) + 1e-9)
-        if allowed < 1:
-            return math.inf
-        ordered = np.sort(np.where(np.isnan(self.simulated), np.inf, self.simulated))
-        return float(ordered[-min(allowed, self.replicates)])
+        allowed = most_rejections(alpha, self.replicates + 1)
+        return from_top(self.simulated, allowed, math.inf) if allowed > 0 else math.inf
 
 
 def bootstrap_test(

@@ -8,7 +8,8 @@ import numpy as np
 
 from likelihood.model import Array, Mask
 
-_Z = 1.959963984540054
+Z_95 = 1.959963984540054
+"""The standard errors on either side of a 95% interval."""
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,9 @@ class Rate:
     def bounds(self) -> tuple[float, float]:
         """Wilson's 95% interval, which keeps a width at 0 and at 1."""
         n, p = self.total, self.value
-        half = _Z * math.sqrt(n * p * (1 - p) + _Z**2 / 4)
-        centre = self.hits + _Z**2 / 2
-        return max(0.0, (centre - half) / (n + _Z**2)), min(1.0, (centre + half) / (n + _Z**2))
+        half = Z_95 * math.sqrt(n * p * (1 - p) + Z_95**2 / 4)
+        centre = self.hits + Z_95**2 / 2
+        return max(0.0, (centre - half) / (n + Z_95**2)), min(1.0, (centre + half) / (n + Z_95**2))
 
     @property
     def opposite(self) -> "Rate":
@@ -52,12 +53,28 @@ def power_at_size(statistics: Array, under_null: Array, alpha: float) -> Rate:
 
     A statistic with ties can only reach `alpha` by tossing a coin at the cut-off.
     """
-    ordered = np.sort(np.where(np.isnan(under_null), -np.inf, under_null))
-    cutoff = ordered[-min(len(ordered), math.floor(alpha * len(ordered)) + 1)]
+    null = np.where(np.isnan(under_null), -np.inf, under_null)
+    cutoff = last_kept(under_null, alpha)
     low, high = cutoff - slack(cutoff), cutoff + slack(cutoff)
-    coin = (alpha * len(ordered) - np.sum(ordered > high)) / np.sum(_within(ordered, low, high))
+    coin = max(alpha * len(null) - np.sum(null > high), 0) / np.sum(_within(null, low, high))
     hits = np.sum(statistics > high) + coin * np.sum(_within(statistics, low, high))
     return Rate(float(hits), len(statistics), _failures(statistics))
+
+
+def most_rejections(alpha: float, count: int) -> int:
+    """How many of `count` make a share of at most `alpha`, which may be rounded as 1 − 0.9 is."""
+    return math.floor(alpha * count + 1e-9)
+
+
+def from_top(statistics: Array, rank: int, failure: float) -> float:
+    """The `rank`th largest, or the least if there are fewer. A NaN counts as `failure`."""
+    ordered = np.sort(np.where(np.isnan(statistics), failure, statistics))
+    return float(ordered[-min(rank, len(ordered))])
+
+
+def last_kept(under_null: Array, alpha: float) -> float:
+    """The least statistic that at most a share `alpha` exceed. A failure exceeds none."""
+    return from_top(under_null, most_rejections(alpha, len(under_null)) + 1, -math.inf)
 
 
 def slack(statistic: Any) -> Any:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from likelihood.inference.fit import fit_batch
+from likelihood.inference.simulation.empirical import Z_95
 from likelihood.inference.simulation.methods import Scenario
 from likelihood.inference.simulation.runner import Progress, replicate
 from likelihood.model import Array
@@ -47,7 +48,7 @@ class Estimator:
     @property
     def bias_margin(self) -> float:
         """How far chance alone may have moved `bias`, with 95% confidence."""
-        return 1.96 * self.spread / math.sqrt(max(len(self.finite) - 1, 1))
+        return Z_95 * self.spread / math.sqrt(max(len(self.finite) - 1, 1))
 
     @property
     def error(self) -> float:
@@ -56,8 +57,9 @@ class Estimator:
 
     @property
     def median(self) -> float:
-        known = np.sort(self.values[~np.isnan(self.values)])
-        return float(known[len(known) // 2]) if known.size else math.nan
+        known = self.values[~np.isnan(self.values)]
+        with np.errstate(invalid="ignore"):  # Halved, so that two huge values have a mean.
+            return 2 * float(np.median(known / 2)) if known.size else math.nan
 
     @property
     def squared(self) -> "Estimator":

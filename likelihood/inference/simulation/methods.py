@@ -7,7 +7,12 @@ from typing import Literal, get_args
 import numpy as np
 
 from likelihood.inference.fit import Fits, fit_batch
-from likelihood.inference.references import chi2_law, critical_value, reference_law
+from likelihood.inference.references import (
+    chi2_law,
+    critical_value,
+    large_sample_law,
+    reference_law,
+)
 from likelihood.inference.simulation.runner import Columns, Progress, replicate
 from likelihood.inference.solving import free_parameters
 from likelihood.inference.testing import lr_batch
@@ -87,12 +92,13 @@ class Scenario:
 
     def law(self, method: Method) -> Law:
         """What the method believes of its own statistic. Where nothing is valid, it believes χ²."""
-        law, exact, _ = self._reference
-        if method == "assumed":
-            law, exact, _ = reference_law(self.model, self.null, {**self.fixed, **self.assumed})
-        if law is not None and method not in ("wald", "score") and exact == (method == "exact"):
-            return law
-        return chi2_law(self.df)
+        law = None
+        if method == "exact":
+            law = self._reference[0] if self._reference[1] else None
+        elif method not in ("wald", "score"):
+            known = {**self.fixed, **self.assumed} if method == "assumed" else self.fixed
+            law = large_sample_law(self.model, self.null, known)[0]
+        return law or chi2_law(self.df)
 
     def critical(self, method: Method, alpha: float) -> float:
         """The least statistic at which the method rejects."""

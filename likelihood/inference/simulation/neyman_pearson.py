@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from likelihood.inference.simulation.empirical import slack
+from likelihood.inference.simulation.empirical import last_kept, slack
 from likelihood.inference.simulation.runner import Progress, replicate, stage
 from likelihood.inference.testing import lr_batch
 from likelihood.model import Array, Model
@@ -14,6 +14,8 @@ from likelihood.model import Array, Model
 Statistic = Literal["ratio", "two_sided", "vote", "first"]
 Pair = tuple[Array, Array]
 """A statistic's values when the null is true, and when the alternative is."""
+Limits = tuple[float, float]
+"""The range within which a critical value may be set."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,39 @@ class Duel:
     direction: int
     """1 or −1 if the ratio only rises or only falls with the estimate, which can then stand in
     for it; otherwise 0."""
+
+    @property
+    def sign(self) -> int:
+        """−1 if it is low values of `deciding` that reject."""
+        return self.direction or 1
+
+    @property
+    def deciding(self) -> Pair:
+        """The estimate if it ranks samples as the ratio does, or else the ratio."""
+        return self.estimates if self.direction else self.statistics["ratio"]
+
+    def placed(self, limits: Limits) -> Pair:
+        """`deciding`, with any infinite value at one of the `limits`."""
+        first, second = (
+            np.nan_to_num(side, nan=np.nan, neginf=limits[0], posinf=limits[1])
+            for side in self.deciding
+        )
+        return first, second
+
+    def rates(self, cutoffs: Array, limits: Limits) -> Pair:
+        """α and the power at each critical value."""
+        size, power = (
+            rejected(self.sign * side, self.sign * cutoffs) for side in self.placed(limits)
+        )
+        return size, power
+
+    def cutoff_for(self, alpha: float, limits: Limits) -> float:
+        """The critical value with the greatest size up to `alpha`, clear of any tie."""
+        null, width = self.sign * self.placed(limits)[0], limits[1] - limits[0]
+        kept = last_kept(null, alpha)
+        beyond = null[null > kept + width * slack(0.0)]
+        gap = min(beyond.min() - kept, width / 10) if beyond.size else width / 100
+        return float(np.clip(self.sign * (kept + gap / 2), *limits))
 
 
 def duel(

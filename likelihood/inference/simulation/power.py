@@ -12,12 +12,14 @@ from likelihood.inference.simulation.empirical import Rate, power, power_at_size
 from likelihood.inference.simulation.methods import METHODS, Method, Scenario, simulate_statistics
 from likelihood.inference.simulation.rates import by_method, error_rates, resized, statistics_over
 from likelihood.inference.simulation.runner import Columns, Progress, between, unmeasured
+from likelihood.inference.simulation.traces import window
 from likelihood.model import Array
 
 Path = Callable[[float], Scenario]
 """The scenario in which the tested parameter has a given true value."""
 
 _PILOT = 60
+_DOUBLINGS, _HALVINGS = 6, 40
 _SIDE_POINTS = 7
 _SIZE_POINTS = 8
 _NULL_STREAM = 1
@@ -41,16 +43,10 @@ class Runs:
     statistics: Sequence[Columns]
     under_null: Sequence[Columns]
 
-    def at(
-        self, scenario: Scenario, replicates: int, seed: int, progress: Progress | None = None
-    ) -> "Runs":
+    def at(self, scenario: Scenario, statistics: Columns) -> "Runs":
         """One more true value, for runs over the true value."""
-        null, methods = self.under_null[0], [m for m in METHODS if m in self.under_null[0]]
-        ((name, value),) = scenario.null.items()
-        if scenario.truth[name] == value:
-            return Runs([value], [scenario], [null], [null])
-        found = simulate_statistics(scenario, methods, replicates, seed, progress=progress)
-        return Runs([scenario.truth[name]], [scenario], [found], [null])
+        (name,) = scenario.null
+        return Runs([scenario.truth[name]], [scenario], [statistics], self.under_null[:1])
 
     def sizes(self, alpha: float) -> dict[Method, Rate]:
         """The true error rates at the first place."""
@@ -75,8 +71,9 @@ def run_values(
         progress=between(progress, 0, share),
     )  # fmt: skip
     rest = between(progress, share, 1)
-    runs = statistics_over(scenarios, replicates, seed, methods=methods, progress=rest)
-    runs = [under_null if value == null else run for value, run in zip(values, runs, strict=True)]
+    false = [each for value, each in zip(values, scenarios, strict=True) if value != null]
+    found = iter(statistics_over(false, replicates, seed, methods=methods, progress=rest))
+    runs = [under_null if value == null else next(found) for value in values]
     return Runs(values.tolist(), scenarios, runs, [under_null] * len(runs))
 
 
@@ -103,9 +100,12 @@ def run_sizes(
 
 def curves(runs: Runs, alpha: float) -> Curves:
     as_is, equal = [], []
+    critical: dict[int, dict[Method, float]] = {}  # It changes with n, but not with the truth.
     for each, run, null in zip(runs.scenarios, runs.statistics, runs.under_null, strict=True):
         present = [method for method in METHODS if method in run]
-        as_is.append({m: power(run[m], each.critical(m, alpha)) for m in present})
+        if (size := each.model.size) not in critical:
+            critical[size] = {m: each.critical(m, alpha) for m in present}
+        as_is.append({m: power(run[m], critical[size][m]) for m in present})
         equal.append({m: power_at_size(run[m], null[m], alpha) for m in present})
     return Curves(by_method(runs.places, as_is), by_method(runs.places, equal))
 
@@ -134,6 +134,18 @@ def needed(curve: Mapping[float, Rate], target: float) -> float:
     return float(f"{whole:.2g}")
 
 
+def projected(curve: Mapping[float, Rate], target: float, alpha: float) -> float:
+    """Where the trend of a curve that ends below `target` would reach it, to two digits.
+
+    Infinite if its last power is too near `alpha` to show a trend.
+    """
+    start, last = special.ndtri(alpha / 2), max(curve)
+    reached = special.ndtri(curve[last].value) - start
+    if not reached > 0.8:
+        return math.inf
+    return float(f"{last * ((special.ndtri(target) - start) / reached) ** 2:.2g}")
+
+
 def value_grid(
     path: Path, null: float, step: float, alpha: float, progress: Progress | None = None
 ) -> Array:
@@ -154,14 +166,24 @@ def sure_value(
     path: Path, null: float, end: float, step: float, alpha: float, progress: Progress | None = None
 ) -> float:
     """About the nearest true value, on the way from `null` to `end`, with a power close to 1."""
-    critical, room = _critical(path(null), alpha, progress), abs(end - null)
+    under_null = path(null)
+    critical, room = _critical(under_null, alpha, progress), abs(end - null)
 
     def at(distance: float) -> float:
         """Slows on the way to a finite end, so as never to pass it."""
         moved = distance if math.isinf(room) else -0.999 * room * math.expm1(-distance / room)
         return null + math.copysign(moved, end - null)
 
-    return at(_reach(lambda distance: _strong(path(at(distance)), critical, progress), step))
+    def strong(distance: float) -> bool | None:
+        return _strong(path(at(distance)), critical, progress)
+
+    distance = _reach(strong, step)
+    if not step / 2**_HALVINGS < distance < step * 2**_DOUBLINGS:
+        # The search ran out: the power levels off, or `step` is on another scale than this truth.
+        spread = max(abs(edge - null) for edge in window(under_null, progress) or [null])
+        if spread > 4 * step or (spread and distance < step):
+            distance = _reach(strong, spread)
+    return at(distance)
 
 
 def size_grid(
@@ -205,7 +227,9 @@ def _strong(scenario: Scenario, critical: float, progress: Progress | None) -> b
     return None if rate.failures > _PILOT / 2 else rate.hits + rate.failures >= _PILOT - 1
 
 
-def _reach(strong: Callable[[float], bool | None], start: float, doublings: int = 6) -> float:
+def _reach(
+    strong: Callable[[float], bool | None], start: float, doublings: int = _DOUBLINGS
+) -> float:
     """About the least distance that is strong, or the greatest that can be tried."""
     weak, far, verdict = 0.0, start, strong(start)
     for _ in range(doublings):
@@ -213,7 +237,7 @@ def _reach(strong: Callable[[float], bool | None], start: float, doublings: int 
             break
         weak, far = far, 2 * far
         verdict = strong(far)
-    for _ in range(40):
+    for _ in range(_HALVINGS):
         if verdict is False or weak >= 0.7 * far:
             break
         middle = math.sqrt(weak * far) if weak else far / 2
