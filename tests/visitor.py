@@ -27,11 +27,12 @@ async def visitor(server, page="", query=""):
 
 
 class Visitor:
-    """Like a browser, it keeps the address up to date and names the messages it has cached."""
+    """Like a browser, it follows the address, and names fragments and cached messages."""
 
     def __init__(self, socket, page, query):
         self.socket, self.page, self.query = socket, page, query
-        self.fields, self.cached = {}, {}
+        self.fields, self.cached, self._lasting = {}, {}, {}
+        self.endings = []
         self.elements = []
         """What the last run drew."""
 
@@ -43,15 +44,15 @@ class Visitor:
         asked.cached_message_hashes.extend(self.cached)
         if field:
             kind = "string_value" if isinstance(value, str) else "double_value"
-            asked.widget_states.widgets.add(id=self.fields[field], **{kind: value})
+            identity, asked.fragment_id = self.fields[field]
+            asked.widget_states.widgets.add(id=identity, **{kind: value})
         await self.socket.send(message.SerializeToString())
 
     async def run(self, field=None, value=None):
         """Seconds from asking until the run has finished."""
         start = time.perf_counter()
         await self.ask(field, value)
-        async with asyncio.timeout(PATIENCE):
-            await self._listen()
+        await self.listen()
         assert not self.of_kind("exception"), "The page raised an exception."
         return time.perf_counter() - start
 
@@ -62,7 +63,12 @@ class Visitor:
         """All that the page's charts were sent, as text."""
         return "".join(c.bytes.decode() for c in self.of_kind("bidi_component"))
 
-    async def _listen(self):
+    async def listen(self, until=None):
+        """To the end of a whole run, or to the first element of a kind."""
+        async with asyncio.timeout(PATIENCE):
+            await self._listen(until)
+
+    async def _listen(self, until):
         self.elements, used = [], {}
         async for raw in self.socket:
             message = ForwardMsg.FromString(raw)
@@ -74,15 +80,21 @@ class Visitor:
             if kind == "page_info_changed":
                 self.query = message.page_info_changed.query_string
             elif kind == "delta" and message.delta.HasField("new_element"):
-                self._note(message.delta.new_element)
-            elif kind == "script_finished" and message.script_finished == 0:
-                self.cached = used
-                return
+                self._note(message.delta.new_element, message.delta.fragment_id)
+                if message.delta.new_element.WhichOneof("type") == until:
+                    return
+            elif kind == "script_finished":
+                self.endings.append(ForwardMsg.ScriptFinishedStatus.Name(message.script_finished))
+                if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                    self._lasting = used
+                if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                    self.cached = self._lasting | used
+                    return
         raise ConnectionError("The server closed the connection.")
 
-    def _note(self, element):
+    def _note(self, element, fragment):
         self.elements.append(element)
         kind = element.WhichOneof("type")
         if kind in ("number_input", "text_area"):
             identity = getattr(element, kind).id
-            self.fields[identity.split("-", 2)[2]] = identity
+            self.fields[identity.split("-", 2)[2]] = identity, fragment

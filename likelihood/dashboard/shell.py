@@ -5,8 +5,18 @@ from pathlib import Path
 
 import streamlit as st
 
-from likelihood.dashboard import controls, data_panel, model_panel, session, show, tuning, turns
+from likelihood.dashboard import (
+    controls,
+    data_panel,
+    model_panel,
+    runs,
+    session,
+    show,
+    tuning,
+    turns,
+)
 from likelihood.dashboard.analysis import Analysis
+from likelihood.dashboard.chart import component
 from likelihood.dashboard.lessons import bar as lesson_bar
 from likelihood.dashboard.pages import PAGES
 from likelihood.dashboard.sharing import hooks as sharing
@@ -17,9 +27,9 @@ def _asset(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
-_STYLE = f"<style>{_asset('shell.css')}</style>"
-_SCRIPT = f"<script>{_asset('commas.js')}</script>"
+_HEAD = f"<style>{_asset('shell.css')}</style><script>{_asset('commas.js')}</script>"
 _ICON = _asset("icon.svg")
+_SHOWN = (InputError, turns.TooLongError)
 
 
 def page(name: str, view: Callable[[Analysis], None]) -> None:
@@ -31,11 +41,36 @@ def page(name: str, view: Callable[[Analysis], None]) -> None:
         layout="wide",
         initial_sidebar_state=300,
     )
-    st.html(_STYLE)
-    st.html(_SCRIPT, unsafe_allow_javascript=True)
+    st.html(_HEAD, unsafe_allow_javascript=True)
     controls.begin(name)
-    sharing.arrive(name)
+    sharing.arrive()
     actions = _navigation()
+    component.load()
+    problem = ""
+    try:
+        with turns.watched(actions), st.sidebar:
+            _panels()
+    except _SHOWN as error:
+        problem = data_panel.located(error)
+    _inside(name, view, _framed(), problem)
+    with actions:
+        sharing.actions(name)
+    sharing.depart()
+
+
+def _framed() -> tuple[object, ...]:
+    """All that the frame shows of the state."""
+    state = session.current()
+    return state.data, state.model, state.display, state.lesson
+
+
+@st.fragment
+def _inside(
+    name: str, view: Callable[[Analysis], None], framed: tuple[object, ...], problem: str
+) -> None:
+    """A change made in here runs this alone, unless it touches the frame."""
+    if runs.partial() and (framed != _framed() or not sharing.follow()):
+        st.rerun()
     # Every slot exists on every run: an element that moves is mounted anew, and a chart redrawn.
     notices, body = st.container(), st.container(key=f"page-{name}")
     display = session.current().display
@@ -44,27 +79,23 @@ def page(name: str, view: Callable[[Analysis], None]) -> None:
         lesson_bar.render(name)
         if refusal := session.refusal():
             show.problem(refusal)
-    try:
-        with turns.watched(notices):
-            with st.sidebar:
-                _panels()
-            with body:
-                view(Analysis(session.current()))
-    except InputError as error:
-        with body:
-            show.problem(data_panel.located(error))
-    with actions:
-        sharing.actions(name)
-    sharing.depart(name)
+    with body:
+        try:
+            if not problem:
+                with turns.watched(notices):
+                    view(Analysis(session.current()))
+        except _SHOWN as error:
+            problem = data_panel.located(error)
+        if problem:
+            show.problem(problem)
 
 
 def _navigation() -> "st.delta_generator.DeltaGenerator":
     """Draw the links, and return the place for the buttons beside them."""
     with st.container(key="bar", horizontal=True, vertical_alignment="center", gap="xxsmall"):
         with st.container(key="links", horizontal=True, gap=None):
-            query = sharing.query()
             for entry in PAGES.values():
-                st.page_link(entry.script, label=entry.title, query_params=query)
+                st.page_link(entry.script, label=entry.title)
         return st.container(
             key="actions", horizontal=True, horizontal_alignment="right", width="content"
         )

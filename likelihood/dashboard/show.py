@@ -19,7 +19,6 @@ class _Run:
     presenting: bool = False
     hide_verdict: bool = False
     shown: dict[str, Shown] = field(default_factory=dict)
-    """Keyed, so that a fragment's rerun replaces what it showed before."""
     announcer: str = ""
 
     def announces(self, key: str) -> bool:
@@ -29,9 +28,8 @@ class _Run:
 
 
 def begin(presenting: bool = False, hide_verdict: bool = False) -> None:
-    """Start a run: set its flags and load the chart library. Call it once, before anything else."""
+    """Start a run: set its flags. Call it once, before anything is shown."""
     st.session_state["shown"] = _Run(presenting, hide_verdict)
-    component.load()
 
 
 def verdict_hidden() -> bool:

@@ -8,14 +8,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from likelihood.model import Model
+from likelihood.phrases import TO_BASELINE, TO_RAISED
 
 MINUS = "−"
 UNDEFINED = "—"
 DIGITS = 4
 MAX_DIGITS = 15
 
-_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_PLAIN_SCRIPT = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _POWER = re.compile(" × 10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds addresses, :icons: and arrows after it has undone Markdown's own escapes.
@@ -138,7 +137,7 @@ def described(symbol: str, meaning: str) -> str:
 def latex(shown: float | str) -> str:
     """A number, or the result of any format above, for use inside a formula."""
     plain = shown if isinstance(shown, str) else number(shown)
-    plain = _POWER.sub(lambda m: rf" \times 10^{{{m[1].translate(_PLAIN_SCRIPT)}}}", plain)
+    plain = _POWER.sub(lambda m: rf" \times 10^{{{m[1].translate(TO_BASELINE)}}}", plain)
     for old, new in (
         ("10⁻³⁰⁰", "10^{-300}"),
         (MINUS, "-"),
@@ -182,7 +181,7 @@ def spreadsheet(rows: Iterable[Sequence[object]]) -> str:
 
 def _cell(cell: object) -> str:
     shown = "" if cell is None else str(cell)
-    numeral = _POWER.sub(lambda m: "e" + m[1].translate(_PLAIN_SCRIPT), shown).replace(MINUS, "-")
+    numeral = _POWER.sub(lambda m: "e" + m[1].translate(TO_BASELINE), shown).replace(MINUS, "-")
     if _NUMERAL.fullmatch(numeral):
         return numeral
     runs = shown.startswith(("\t", "\r")) or shown.lstrip().startswith(tuple("=+-@＝＋－＠"))
@@ -198,4 +197,4 @@ def _trim(numeral: str) -> str:
 
 
 def _scientific(mantissa: str, exponent: int) -> str:
-    return f"{_trim(mantissa)} × 10{str(exponent).translate(_SUPERSCRIPT)}"
+    return f"{_trim(mantissa)} × 10{str(exponent).translate(TO_RAISED)}"

@@ -1,6 +1,5 @@
 """The one way for a page to do heavy work."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,9 +9,8 @@ from typing import TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from likelihood.dashboard import cache, text
-from likelihood.dashboard.turnstile import Loner, Turnstile
-from likelihood.errors import InputError
+from likelihood.dashboard import cache, runs, text
+from likelihood.dashboard.turnstile import Pace, Turnstile
 from likelihood.inference.simulation.runner import Progress
 from likelihood.numerics.pulse import listening
 
@@ -25,20 +23,19 @@ _SHOW_AFTER = 0.2
 _REDRAW = 0.2
 
 
-def _runs() -> int:
-    """Streamlit gives each run of a page a thread of this name, which ends with the run."""
-    return sum(thread.name == "ScriptRunner.scriptThread" for thread in threading.enumerate())
+class TooLongError(Exception):
+    """Not an `InputError`, which a search may take for one bad case among many, and pass over."""
 
 
-_turnstile = Turnstile(_runs)
-_loner: ContextVar[Loner] = ContextVar("loner")
+_turnstile = Turnstile(runs.count)
+_pace: ContextVar[Pace] = ContextVar("pace")
 
 
 def run(key: bytes, work: Callable[[Progress], T], label: str) -> T:
     """The result of `work(progress)`, which everyone who asks under `key` shares.
 
-    `work` draws nothing and calls `progress(share done)` every 10 to 30 ms. That is where it
-    gives way to other visitors, and where it ends if this one changes a control or leaves.
+    `work` draws nothing and calls `progress(share done)` between its chunks. There, and inside
+    any long search, it gives way to other visitors, and ends if this one changes a control.
     `label` is plain text for the progress bar, such as "Simulating 2,000 samples".
     """
     slot = st.empty()  # Even for a stored result, so that what follows keeps its place.
@@ -52,13 +49,18 @@ def run(key: bytes, work: Callable[[Progress], T], label: str) -> T:
             def progress(share: float) -> None:
                 bar.advance(share)
                 _turnstile.pause(job)
-                _limit(job.used)
+                _limit(job.pace.used)
 
-            with listening(None):
+            def beat() -> None:
+                if _turnstile.stand_aside(job):
+                    bar.advance()
+                    _limit(job.pace.used)
+
+            with listening(beat):
                 return cache.remember(key, lambda: work(progress))
     finally:
         bar.clear()
-        _loner.get(Loner()).restart()
+        _pace.get(Pace()).restart()
 
 
 @contextmanager
@@ -67,13 +69,13 @@ def watched(place: DeltaGenerator) -> Iterator[None]:
     visitors, says in `place` that it is under way, and ends if a control changes.
     """
     bar = _Bar("Fitting", lambda: place.container(key="under-way").empty())
-    loner = Loner()
-    _loner.set(loner)
+    pace = Pace()
+    _pace.set(pace)
 
     def beat() -> None:
-        if loner.pause():
+        if pace.stand_aside():
             bar.count()
-            _limit(loner.used)
+            _limit(pace.used)
 
     try:
         with listening(beat):
@@ -84,7 +86,7 @@ def watched(place: DeltaGenerator) -> Iterator[None]:
 
 def _limit(used: float) -> None:
     if used > MAX_SECONDS:
-        raise InputError(
+        raise TooLongError(
             f"This needs more than the {MAX_SECONDS} seconds of computing that one request may "
             "have. Ask for less, or choose a simpler model."
         )
@@ -101,8 +103,9 @@ class _Bar:
         self._start = time.monotonic()
         self._due = self._start + _SHOW_AFTER
 
-    def advance(self, share: float) -> None:
-        self._share = min(max(share, 0.0), 1.0)
+    def advance(self, share: float | None = None) -> None:
+        if share is not None:
+            self._share = min(max(share, 0.0), 1.0)
         self._draw(f"{self._label}…")
 
     def count(self) -> None:
@@ -119,8 +122,7 @@ class _Bar:
             self._slot.empty()
 
     def _draw(self, caption: str) -> None:
-        # Any look at the session lets Streamlit stop a run that is no longer wanted.
-        st.session_state.get("state")
+        runs.end_if_unwanted()
         if time.monotonic() >= self._due:
             self._slot = self._slot or self._make_slot()
             if self._share is None:

@@ -19,21 +19,56 @@ _LONGEST_REST = 9
 """In lengths of the chunk just done, so that heavy work never has under a tenth of the time."""
 
 
+class Pace:
+    """Times one thread's work in chunks."""
+
+    def __init__(self) -> None:
+        self.used = 0.0
+        """Seconds of computing so far."""
+        self.restart()
+
+    def restart(self, chunk: float | None = None) -> None:
+        self.clocks, self._due = _clocks(), time.monotonic() + (chunk or _CHUNK)
+
+    @property
+    def overdue(self) -> bool:
+        return time.monotonic() >= self._due
+
+    def rest(self, beyond: float, awaited: Callable[[], bool] = lambda: False) -> None:
+        """End a chunk. Work that has used more than `beyond` lets other threads finish."""
+        own, others = _since(self.clocks)
+        self.used += own
+        if self.used > beyond:
+            _rest(own, others, awaited)
+        self.restart()
+
+    def stand_aside(self) -> bool:
+        """For work without a turn. Call it at any rate; it says whether a chunk has ended.
+
+        Such work cannot queue, since the job that has the turn may be waiting for its result.
+        Those who wait use no processor, so they do not hold it up.
+        """
+        overdue = self.overdue
+        if overdue:
+            self.rest(3 * _SHORT_JOB)
+        return overdue
+
+
 @dataclass(eq=False)
 class Job:
     key: Hashable
     on_wait: Callable[[int], None]
     """Told how many jobs are ahead, ten times a second while this one waits. May raise to leave."""
     number: int
-    used: float = 0.0
-    """Seconds of computing so far."""
+    pace: Pace = field(default_factory=Pace)
     called: threading.Event = field(default_factory=threading.Event)
-    clocks: tuple[float, float] = (0.0, 0.0)
+    aside: bool = False
+    """It is in a chunk that proved long, and has given up the turn."""
 
     @property
     def rank(self) -> tuple[int, int]:
         """Each doubling of its time sends a job behind newer ones, so short jobs hardly wait."""
-        return int(self.used / _SHORT_JOB).bit_length(), self.number
+        return int(self.pace.used / _SHORT_JOB).bit_length(), self.number
 
 
 class Turnstile:
@@ -59,23 +94,31 @@ class Turnstile:
         finally:
             with self._lock:
                 self._jobs.remove(job)
-                if self._holder is job:
+                if self._holder in (job, None):
                     self._call_next()
 
     def pause(self, job: Job) -> None:
         """Between two chunks: let light work finish, then let a more deserving job go first."""
-        own, others = _since(job.clocks)
-        job.used += own
-        if job.used > _SHORT_JOB:
-            _rest(own, others, lambda: self._runs() > len(self._jobs))
+        job.pace.rest(_SHORT_JOB, lambda: self._runs() > len(self._jobs))
         with self._lock:
+            job.aside = False
             job.called.clear()
-            self._call_next()
+            if self._holder in (job, None):
+                self._call_next()
         self._wait(job)
+
+    def stand_aside(self, job: Job) -> bool:
+        """Within a chunk, at any rate. One that proves long goes on without the turn."""
+        if not job.aside and job.pace.overdue:
+            with self._lock:
+                job.aside = True
+                self._call_next()
+        return job.aside and job.pace.stand_aside()
 
     def _call_next(self) -> None:
         firsts = {job.key: job for job in reversed(self._jobs)}
-        self._holder = min(firsts.values(), key=lambda job: job.rank, default=None)
+        waiting = (job for job in firsts.values() if not job.aside)
+        self._holder = min(waiting, key=lambda job: job.rank, default=None)
         if self._holder:
             self._holder.called.set()
 
@@ -84,32 +127,7 @@ class Turnstile:
             with self._lock:
                 ahead = {other.key for other in self._jobs if other.rank < job.rank}
             job.on_wait(max(1, len(ahead)))
-        job.clocks = _clocks()
-
-
-class Loner:
-    """Work that turned out long without a turn. It cannot queue, since a job that has the turn
-    may be waiting for its result, so it only stands aside.
-    """
-
-    def __init__(self) -> None:
-        self.used = 0.0
-        self.restart()
-
-    def restart(self) -> None:
-        self._clocks, self._due = _clocks(), time.monotonic() + _CHUNK
-
-    def pause(self) -> bool:
-        """Call it at any rate. Says whether a chunk has ended."""
-        if time.monotonic() < self._due:
-            return False
-        own, others = _since(self._clocks)
-        self.used += own
-        if self.used > 3 * _SHORT_JOB:
-            # Those who wait for this very result use no processor, so they do not hold it up.
-            _rest(own, others, lambda: False)
-        self.restart()
-        return True
+        job.pace.restart(_SHORT_JOB)
 
 
 def _rest(own: float, others: float, awaited: Callable[[], bool]) -> None:

@@ -16,6 +16,7 @@ from likelihood.dashboard.chart import (
     Scrubber,
     Var,
     Variable,
+    component,
     marks,
 )
 from likelihood.dashboard.figures import build, style
@@ -26,6 +27,7 @@ ORIGIN = 1e9
 st.set_page_config(layout="wide")
 state = st.session_state
 show.begin(presenting=state.get("presenting", False), hide_verdict=state.get("hide", False))
+component.load()
 held = state.setdefault("held", {"a": ORIGIN + 0.5, "cut": -2.0, "rate": 1.0})
 dots = state.setdefault("dots", [1.0, 2.0, 4.0])
 

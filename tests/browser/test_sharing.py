@@ -85,6 +85,10 @@ def test_own_work_survives_everything_and_reaches_nobody_else(visit):
         assert copied.withheld and not isinstance(copied.state.data, Dataset)
         assert copied.state.question.values["mu"] == 7
 
+        surface = page.get_by_role("link", name="Surface")
+        surface.hover()
+        assert in_address(surface.get_attribute("href")) == copied, "for a new tab"
+
         page.go_back()
         expect(page.get_by_text("Each lesson takes")).to_be_visible()
         assert in_address(page.url) == copied
@@ -122,6 +126,7 @@ def test_own_work_survives_everything_and_reaches_nobody_else(visit):
 def test_share_gives_links_files_and_a_report(visit, tmp_path):
     page = visit(address(OWN.changed({"display.hide_verdict": True})))
     assert "is rejected" not in page.get_by_test_id("stMain").inner_text()
+    assert "hidden" in page.locator(".lk-plot").first.get_attribute("aria-label")
     page.get_by_role("button", name="Reveal").click()
     expect(verdict(page)).to_contain_text("μ = 7 is rejected")
     assert in_address(page.url).withheld

@@ -39,7 +39,7 @@ def test_a_short_job_overtakes_a_long_one_at_its_next_chunk():
     with turnstile.job("long", print) as job:
         first, second = Visitor(turnstile, "a", log), Visitor(turnstile, "b", log)
         assert (log, first.ahead, second.ahead) == ([], 1, 2)
-        job.used = 5.0
+        job.pace.used = 5.0
         turnstile.pause(job)
         assert log == ["a", "b"]
 
@@ -48,16 +48,27 @@ def test_a_long_job_rests_until_the_light_requests_are_served():
     under_way = [1, 2, 3]
     turnstile = Turnstile(lambda: under_way.pop() if under_way else 1)
     with turnstile.job("long", print) as job:
-        job.clocks = job.clocks[0] - 5, job.clocks[1]
+        job.pace.clocks = job.pace.clocks[0] - 5, job.pace.clocks[1]
         turnstile.pause(job)
     assert len(under_way) <= 1
+
+
+def test_a_chunk_that_proves_long_gives_up_the_turn_but_keeps_its_twin_waiting():
+    turnstile, log = Turnstile(), []
+    with turnstile.job("formula", print) as job:
+        twin, other = Visitor(turnstile, "formula", log), Visitor(turnstile, "other", log)
+        assert turnstile.stand_aside(job)
+        other.join(30)
+        assert log == ["other"]
+    twin.join(30)
+    assert log == ["other", "formula"]
 
 
 def test_a_twin_waits_for_the_whole_job():
     turnstile, log = Turnstile(), []
     with turnstile.job("same", print) as job:
         twin = Visitor(turnstile, "same", log)
-        job.used = 5.0
+        job.pace.used = 5.0
         turnstile.pause(job)
         assert log == []
     twin.join(30)

@@ -102,8 +102,7 @@ class Readout:
     """Small type, for a hint or a caption. A quiet verdict is still withheld."""
     style: Style | None = None
     """Puts a sample of this line before the text."""
-    place: Literal["above", "beside", "below"] = "above"
-    """On a phone, "beside" is above."""
+    place: Literal["above", "below"] = "above"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,9 @@
 """A board as the JSON that the browser reads."""
 
 import base64
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -9,7 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from likelihood.dashboard.chart.board import Board, Dots, Figure, Handle, Panel, Scrubber
+from likelihood.dashboard.chart.board import Board, Dots, Figure, Handle, Scrubber
 from likelihood.dashboard.chart.marks import Mark, Style
 from likelihood.dashboard.chart.values import Lookup, Var
 
@@ -48,10 +50,11 @@ def pack(array: NDArray[Any], exact: bool = False) -> dict[str, str]:
 
 def _fits_single(values: NDArray[np.float64]) -> bool:
     finite = values[np.isfinite(values)]
-    sizes = np.abs(finite[finite != 0])
-    if not sizes.size:
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
+    largest = max(-low, high)
+    if not largest:
         return True
-    return sizes.min() > 1e-37 and sizes.max() < 1e37 and sizes.max() < 20 * np.ptp(finite)
+    return largest < min(1e37, 20 * (high - low)) and np.abs(finite[finite != 0]).min() > 1e-37
 
 
 def _figure(figure: Figure, hide_verdict: bool) -> str:
@@ -80,6 +83,7 @@ class _Writer:
         self.source, self.hide_verdict = board, hide_verdict
         self.lookups: list[dict[str, Any]] = []
         self.places: dict[Lookup, int] = {}
+        self.arrays: dict[int, tuple[Any, Any]] = {}
         dots = [h.name for p in board.panels for h in p.handles if isinstance(h, Dots)]
         self.names = {*board.variables, *dots, *(name + ".index" for name in dots)}
 
@@ -97,20 +101,28 @@ class _Writer:
         }
 
     def write(self, item: Any) -> Any:
-        if item is None or isinstance(item, str | bool | int):
-            return item
-        if isinstance(item, float | np.generic):
-            return min(max(float(item), -_EDGE), _EDGE)
-        if isinstance(item, np.ndarray | range):
-            return pack(np.asarray(item), exact=True) if np.ndim(item) else self.write(float(item))  # type: ignore[arg-type]
-        if isinstance(item, Lookup):
-            return {"type": "Lookup", "index": self.lookup(item)}
-        if isinstance(item, Style):
-            return vars(item)
-        if isinstance(item, dict):
-            return {key: self.write(value) for key, value in item.items()}
-        if is_dataclass(item):
-            return self.record(item)
+        return _way(type(item))(self, item)  # type: ignore[arg-type]
+
+    def same(self, item: Any) -> Any:
+        return item
+
+    def number(self, item: Any) -> float:
+        return min(max(float(item), -_EDGE), _EDGE)
+
+    def array(self, item: Any) -> Any:
+        """Many look-ups share one grid."""
+        if id(item) not in self.arrays:
+            written = pack(np.asarray(item), exact=True) if np.ndim(item) else self.number(item)
+            self.arrays[id(item)] = item, written
+        return self.arrays[id(item)][1]
+
+    def style(self, item: Style) -> dict[str, Any]:
+        return vars(item)
+
+    def mapping(self, item: dict[str, Any]) -> dict[str, Any]:
+        return {key: self.write(value) for key, value in item.items()}
+
+    def sequence(self, item: Any) -> list[Any]:
         return [self.write(part) for part in item if not self.withheld(part)]
 
     def withheld(self, item: object) -> bool:
@@ -119,13 +131,15 @@ class _Writer:
     def record(self, item: Any) -> dict[str, Any]:
         if unknown := _names_used(item) - self.names:
             raise ValueError(f"The board has no variable named {unknown.pop()!r}.")
-        names = [field.name for field in fields(item) if field.name != "figure"]
-        written = {name: self.write(getattr(item, name)) for name in names}
-        if isinstance(item, Panel):
-            written["figure"] = _figure(item.figure, self.hide_verdict)
-        return written | {"type": type(item).__name__}
+        written: dict[str, Any] = {"type": type(item).__name__}
+        hidden = self.hide_verdict
+        for name, value in vars(item).items():
+            written[name] = _figure(value, hidden) if name == "figure" else self.write(value)
+        if "alt" in written and hidden and any(r.verdict for r in self.source.readouts):
+            written["alt"] = "A chart. Its finding is hidden with the verdict."
+        return written
 
-    def lookup(self, item: Lookup) -> int:
+    def lookup(self, item: Lookup) -> dict[str, Any]:
         if item not in self.places:
             written = {
                 "inputs": self.write(item.inputs),
@@ -139,7 +153,22 @@ class _Writer:
                 written["rest"] = self.write(item.rest)
             self.places[item] = len(self.lookups)
             self.lookups.append(written)
-        return self.places[item]
+        return {"type": "Lookup", "index": self.places[item]}
+
+
+@cache
+def _way(kind: type) -> Callable[[_Writer, Any], Any]:
+    """Chosen once for each type, since a board has hundreds of items."""
+    ways: dict[Any, Callable[[_Writer, Any], Any]] = {
+        str | int | None: _Writer.same,
+        float | np.generic: _Writer.number,
+        np.ndarray | range: _Writer.array,
+        Lookup: _Writer.lookup,
+        Style: _Writer.style,
+        dict: _Writer.mapping,
+    }
+    otherwise = _Writer.record if is_dataclass(kind) else _Writer.sequence
+    return next((way for kinds, way in ways.items() if issubclass(kind, kinds)), otherwise)
 
 
 def _names_used(item: object) -> set[str]:

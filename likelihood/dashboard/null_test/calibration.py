@@ -7,7 +7,7 @@ import streamlit as st
 from likelihood.dashboard import controls, show, text
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.null_test.methods import Method
-from likelihood.dashboard.simulate.bootstrap import calibrate, offer
+from likelihood.dashboard.simulate.bootstrap import calibrate, describe
 from likelihood.errors import InputError
 from likelihood.inference.simulation.bootstrap import Bootstrap
 
@@ -46,7 +46,7 @@ def report(analysis: Analysis, method: Method) -> None:
     if refusal := st.session_state.get(_REFUSAL):
         show.problem(refusal)
     elif needed or analysis.state.simulate.bootstrap:
-        offer(analysis, at_once=True)
+        describe(analysis)
 
 
 def rejection_rate(analysis: Analysis, bootstrap: Bootstrap) -> str:

@@ -13,23 +13,27 @@ _NOT_KEPT = (
 )
 
 
-def arrive(page: str) -> None:
+def arrive() -> None:
     """Before anything is drawn: take the state from the address. Stops the run if it cannot."""
     visit = address.visit()
     if visit.awaited or visit.problem:
         _instead_of_the_page(visit.problem)
-        tab.exchange(None)
+        tab.exchange(follows=False)
         st.stop()
     if session.current().lesson.id:
         aside.recover()
-    # A page switch empties the query, and the page may be a long time drawing.
-    if PARAMETER not in st.query_params:
-        address.follow()
+    address.follow()
     presenting.enlarge()
 
 
+def follow() -> bool:
+    """Make the address follow the state. Says whether the tab needs to store nothing for that."""
+    address.follow()
+    return not tab.current().unsent
+
+
 def query() -> dict[str, str]:
-    """What a link to another page must carry to open the same work in a new tab."""
+    """What a switch to another page must carry."""
     link = address.follow()
     return {PARAMETER: link} if link else {}
 
@@ -43,9 +47,10 @@ def actions(page: str) -> None:
         dialog.render(page, session.current(), show.shown())
 
 
-def depart(page: str) -> None:
-    """Last of all: make the address follow the state."""
-    tab.exchange(address.follow())
+def depart() -> None:
+    """Last of all: give the tab what it must store."""
+    address.follow()
+    tab.exchange(follows=True)
     if tab.current().refused:
         tab.current().refused = False
         st.toast(_NOT_KEPT, icon=":material/warning:", duration="infinite")

@@ -5,24 +5,34 @@ const ORDER = "likelihood-order";
 const MOST_KEPT = 20;
 
 function start() {
-  const tab = { held: new Map(), run: null, address: null, send: null };
+  const tab = { held: new Map(), run: null, follows: false, send: null };
 
   // Streamlit adds a history entry for each new query. Only a new page deserves one.
-  const push = history.pushState.bind(history);
-  history.pushState = (state, title, url) =>
-    new URL(url, location.href).pathname === location.pathname
-      ? history.replaceState(state, title, url)
-      : push(state, title, url);
+  const [push, replace] = [history.pushState.bind(history), history.replaceState.bind(history)];
+  let query = location.search;
+  history.replaceState = (...entry) => {
+    replace(...entry);
+    query = location.search;
+  };
+  history.pushState = (state, title, url) => {
+    if (new URL(url, location.href).pathname !== location.pathname) push(state, title, url);
+    history.replaceState(state, title, url);
+  };
 
   // Back changes the page and keeps the work, so the entry takes the current query. This listener
   // captures, to run before Streamlit's.
   addEventListener("popstate", () => {
-    if (tab.address === null) return;
-    const url = new URL(location.href);
-    if (tab.address) url.searchParams.set("s", tab.address);
-    else url.searchParams.delete("s");
-    history.replaceState(history.state, "", url);
+    if (tab.follows) history.replaceState(history.state, "", location.pathname + query + location.hash);
   }, true);
+
+  // A link to another page takes the query when it is about to be used, so that it opens the same
+  // work in a new tab.
+  for (const type of ["pointerover", "pointerdown", "focusin", "keydown"]) {
+    addEventListener(type, ({ target }) => {
+      const link = target.closest?.(".st-key-links a");
+      if (link) link.search = location.search;
+    }, true);
+  }
 
   // A restarted server knows nothing of this tab, and would drop the user's next change. A run
   // straight away lets it read the address first.
@@ -75,7 +85,7 @@ export default function ({ data: bytes, setTriggerValue }) {
   const data = JSON.parse(new TextDecoder().decode(bytes));
   const tab = (window.likelihoodTab ??= start());
   tab.send = (news) => setTriggerValue("news", news);
-  tab.address = data.address;
+  tab.follows = data.follows;
 
   const news = { found: {}, lacking: [], refused: [] };
   for (const [name, text] of Object.entries(data.put)) {

@@ -71,12 +71,12 @@ def current() -> Tab:
     return st.session_state.setdefault("tab-storage", Tab())
 
 
-def exchange(address: str | None) -> None:
-    """Send what is unsent, and ask. `address` is the link that Back must keep, if there is one."""
+def exchange(*, follows: bool) -> None:
+    """Send what is unsent, and ask. `follows` says that the address stands for the state."""
     tab = current()
     message = {
         "run": secrets.token_hex(4) if tab.kept or tab.asked else "",
-        "address": address,
+        "follows": follows,
         "put": {name: _text(tab.kept.get(name)) for name in tab.unsent},
         "kept": list(tab.kept),
         "asked": tab.asked,

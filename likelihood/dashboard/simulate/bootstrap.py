@@ -1,4 +1,4 @@
-"""The bootstrap of the user's own test: the first page's offer of it, and this page's view."""
+"""The bootstrap of the user's own test: the first page's report of it, and this page's view."""
 
 from likelihood.dashboard import cache, controls, null_controls, show, text, turns
 from likelihood.dashboard.analysis import Analysis
@@ -21,16 +21,10 @@ def calibrate(analysis: Analysis) -> Bootstrap:
     )
 
 
-def offer(analysis: Analysis, *, at_once: bool = False) -> Bootstrap | None:
-    """A switch that runs the bootstrap and reports it. `at_once` runs it without asking."""
-    if not at_once:
-        controls.switch("Calibrate p by simulation (parametric bootstrap)", "simulate.bootstrap")
-        if not analysis.state.simulate.bootstrap:
-            return None
+def describe(analysis: Analysis) -> None:
     found = calibrate(analysis)
     show.sentence(figures_bootstrap.finding(found, analysis.alpha), verdict=True, quiet=True)
     show.sentence(figures_bootstrap.small_print(found), verdict=True, quiet=True)
-    return found
 
 
 def view(setup: Setup) -> None:

@@ -8,7 +8,7 @@ from likelihood.dashboard.figures import style
 from likelihood.dashboard.null_test import methods as curves
 from likelihood.inference.simulation.empirical import Rate
 from likelihood.inference.simulation.methods import METHODS, Method, Scenario
-from likelihood.phrases import listed
+from likelihood.phrases import LOWERED, listed
 
 NAMES: dict[Method, str] = {
     **{method: curves.NAMES[method] for method in curves.NAMES},
@@ -101,7 +101,7 @@ def null_words(scenario: Scenario) -> str:
 
 def hat(symbol: str) -> str:
     """An estimate's symbol."""
-    if len(symbol.rstrip("₀₁₂₃₄₅₆₇₈₉")) != 1:
+    if len(symbol.rstrip(LOWERED)) != 1:
         return f"estimated {symbol}"
     return f"{symbol[0]}\N{COMBINING CIRCUMFLEX ACCENT}{symbol[1:]}"
 

@@ -23,10 +23,8 @@ export class Board {
     this.root.board = this;
     const above = new Readouts(this.root, "above");
     this.controls = html("div", this.root);
-    const middle = html("div", this.root, { class: "lk-middle" });
-    const beside = new Readouts(middle, "beside");
-    this.grid = html("div", html("div", middle, { class: "lk-panels" }), { class: "lk-grid" });
-    this.readouts = [above, beside, new Readouts(this.root, "below")];
+    this.grid = html("div", this.root, { class: "lk-grid" });
+    this.readouts = [above, new Readouts(this.root, "below")];
     this.sizes = new ResizeObserver(() => {
       if (this.panels.some((panel) => panel.width !== panel.stage.clientWidth)) this.redraw();
     });

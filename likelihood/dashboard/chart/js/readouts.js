@@ -1,4 +1,4 @@
-// The sentences above, beside and below a board's panels.
+// The sentences above and below a board's panels.
 
 import { html, set, setText, svg } from "./dom.js";
 import { dashes } from "./marks.js";

@@ -48,6 +48,7 @@ export class Theme {
       fixedrange: true, automargin: true, zeroline: false, showline: true, ticks: "outside", ticklen: 4,
       gridcolor: rule(0.08), linecolor: rule(0.45), tickcolor: rule(0.45), exponentformat: "power",
       minexponent: 5, separatethousands: false, title: { standoff: 6, font: { size: this.size } },
+      ticklabeloverflow: "allow", // Otherwise each label is laid out and measured on every drawing.
     };
     const wall = { gridcolor: this.dark ? "#4a4f59" : "#c9ccd2", showbackground: false, zeroline: false, showspikes: false };
     const template = {
