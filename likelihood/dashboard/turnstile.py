@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 _POLL = 0.1
 _SHORT_JOB = 0.05
 _CHUNK = 0.015
+_LONGEST_TURN = 0.3
 _NAP = 0.003
 _LONGEST_REST = 9
 """In lengths of the chunk just done, so that heavy work never has under a tenth of the time."""
@@ -27,8 +28,8 @@ class Pace:
         """Seconds of computing so far."""
         self.restart()
 
-    def restart(self, chunk: float | None = None) -> None:
-        self.clocks, self._due = _clocks(), time.monotonic() + (chunk or _CHUNK)
+    def restart(self) -> None:
+        self.clocks, self._due = _clocks(), time.monotonic() + _CHUNK
 
     @property
     def overdue(self) -> bool:
@@ -62,6 +63,8 @@ class Job:
     number: int
     pace: Pace = field(default_factory=Pace)
     called: threading.Event = field(default_factory=threading.Event)
+    called_at: float = 0.0
+    """The time that it had used when this turn began."""
     aside: bool = False
     """It is in a chunk that proved long, and has given up the turn."""
 
@@ -99,7 +102,7 @@ class Turnstile:
 
     def pause(self, job: Job) -> None:
         """Between two chunks: let light work finish, then let a more deserving job go first."""
-        job.pace.rest(_SHORT_JOB, lambda: self._runs() > len(self._jobs))
+        self._give_way(job)
         with self._lock:
             job.aside = False
             job.called.clear()
@@ -108,12 +111,23 @@ class Turnstile:
         self._wait(job)
 
     def stand_aside(self, job: Job) -> bool:
-        """Within a chunk, at any rate. One that proves long goes on without the turn."""
-        if not job.aside and job.pace.overdue:
+        """Within a chunk, at any rate: let light work finish. Says whether it has looked.
+
+        A chunk that proves long goes on without the turn.
+        """
+        if job.aside:
+            return job.pace.stand_aside()
+        if not job.pace.overdue:
+            return False
+        self._give_way(job)
+        if job.pace.used > job.called_at + _LONGEST_TURN:
             with self._lock:
                 job.aside = True
                 self._call_next()
-        return job.aside and job.pace.stand_aside()
+        return True
+
+    def _give_way(self, job: Job) -> None:
+        job.pace.rest(_SHORT_JOB, lambda: self._runs() > len(self._jobs))
 
     def _call_next(self) -> None:
         firsts = {job.key: job for job in reversed(self._jobs)}
@@ -127,7 +141,8 @@ class Turnstile:
             with self._lock:
                 ahead = {other.key for other in self._jobs if other.rank < job.rank}
             job.on_wait(max(1, len(ahead)))
-        job.pace.restart(_SHORT_JOB)
+        job.called_at = job.pace.used
+        job.pace.restart()
 
 
 def _rest(own: float, others: float, awaited: Callable[[], bool]) -> None:

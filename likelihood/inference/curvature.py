@@ -70,23 +70,25 @@ def scores(
         if information is not None:
             kept = [i for i, parameter in enumerate(model.parameters) if parameter.name in names]
             information = information[..., kept, :][..., kept]
-            if _entangled(information, _MOST_INFLATION):
+            spread = positive_inverse(information)
+            if _entangled(information, spread, _MOST_INFLATION):
                 # With normal noise a linear model's profile curves by the expected information.
                 linear = model.linear_form(data.reshape(-1, data.shape[-1])[0]) is not None
-                if linear or _entangled(information, math.inf):
+                if linear or _entangled(information, spread, math.inf):
                     return _profile_scores(model, data, summary, theta, tested, names, information)
         local = derivatives(model, summary, theta, names)
-        spread = local.covariance if information is None else positive_inverse(information)
+        if information is None:
+            spread = local.covariance
         block = spread[..., at, :][..., at]
         # The others' slopes are 0 but for rounding, which cancels only if they are kept.
         step = np.matvec(spread, local.gradient)[..., at]
         return np.matvec(positive_inverse(block), step), block
 
 
-def _entangled(information: Array, limit: float) -> bool:
+def _entangled(information: Array, spread: Array, limit: float) -> bool:
     """Whether, for most of a batch, the other parameters multiply a variance by `limit` or more."""
     own = np.diagonal(information, axis1=-2, axis2=-1)
-    inflation = (own * np.diagonal(positive_inverse(information), axis1=-2, axis2=-1)).max(axis=-1)
+    inflation = (own * np.diagonal(spread, axis1=-2, axis2=-1)).max(axis=-1)
     usable = ((own > 0) & (own < np.inf)).all(axis=-1)
     return bool(np.mean(usable & ~(inflation < limit)) > 0.5)
 

@@ -11,7 +11,7 @@ from likelihood.errors import InputError
 from likelihood.inference.fit import Fit, Status, maxima
 from likelihood.inference.references import critical_value
 from likelihood.model import Parameter
-from likelihood.numerics.crossings import Crossing, Point, Search
+from likelihood.numerics.crossings import EXACT, Crossing, Point, Precision, Search
 
 _LADDER = (0.3, 0.6, 0.85, 1.15, 1.6, 2.4, 4.0, 8.0)
 """The first values tried, in guessed half-widths of the interval."""
@@ -53,11 +53,15 @@ def interval(fit: Fit, name: str, level: float = 0.95, *, drop: float | None = N
         drop = drop_for(level, parameter.df)
     elif not (isinstance(drop, int | float | np.number) and 0 < drop < math.inf):
         raise InputError(f"The drop must be a number above 0, such as 1.92, but it is {drop!r}.")
-    drop = float(drop)
+    return interval_to(fit, parameter, float(drop), EXACT)
+
+
+def interval_to(fit: Fit, parameter: Parameter, drop: float, precision: Precision) -> Interval:
+    name = parameter.name
     if not math.isfinite(fit.log_likelihood):
         return Interval(math.nan, math.nan, (), drop, Status.FAILED, Status.FAILED, name)
     with np.errstate(all="ignore"):
-        found = _search(fit, parameter, drop)
+        found = _search(fit, parameter, drop, precision)
     lows = [_end(parameter, low, parameter.low) for low, _ in found]
     highs = [_end(parameter, high, parameter.high) for _, high in found]
     pieces = tuple((low[0], high[0]) for low, high in zip(lows, highs, strict=True))
@@ -86,7 +90,7 @@ def _end(parameter: Parameter, crossing: Crossing | None, limit: float) -> tuple
 
 
 def _search(
-    fit: Fit, parameter: Parameter, drop: float
+    fit: Fit, parameter: Parameter, drop: float, precision: Precision
 ) -> list[tuple[Crossing | None, Crossing | None]]:
     name, level = parameter.name, math.sqrt(2 * drop)
     low, span, scale = parameter.low, parameter.high - parameter.low, parameter.scale
@@ -120,7 +124,7 @@ def _search(
     if scale != "linear" and low != 0:
         limits = (math.log(abs(low)) - 35, limits[1])
     noise = 1e-13 * (abs(fit.log_likelihood) + 10)
-    return Search(depths, bound, level, centre, step, limits, noise).run(top, values)
+    return Search(depths, bound, level, centre, step, limits, noise, precision).run(top, values)
 
 
 def _scan(fit: Fit, parameter: Parameter) -> list[float]:
@@ -130,6 +134,15 @@ def _scan(fit: Fit, parameter: Parameter) -> list[float]:
         return marks
     ends = [end for end in (*marks, *parameter.boundaries) if math.isfinite(end)]
     return marks + np.linspace(min(ends), max(ends), _SWEEP).tolist()
+
+
+def several_peaks(fit: Fit) -> bool:
+    """Whether some parameter needs a global search once the others are held."""
+    for p in fit.free:
+        others = {name: value for name, value in fit.estimate.items() if name != p.name}
+        if not p.irregular and len(fit.model.landmarks(p.name, fit.data, others)):
+            return True
+    return False
 
 
 def plug_in_width(fit: Fit, name: str) -> float:

@@ -8,8 +8,9 @@ import numpy as np
 
 from likelihood.errors import InputError
 from likelihood.inference.fit import Fit, Status, checked, fit_summary, maxima
-from likelihood.inference.intervals import interval, plug_in_width
+from likelihood.inference.intervals import interval_to, plug_in_width
 from likelihood.model import Array, Parameter, Theta
+from likelihood.numerics.crossings import ROUGH
 
 MAX_GRID = 1_000_000
 _LESSER_DROPS = (3.0, 2.1)
@@ -64,7 +65,7 @@ def held(fit: Fit, values: Mapping[str, float]) -> Fit:
 def span(fit: Fit, name: str, drop: float) -> tuple[float, float]:
     """A finite range that shows the profile down to `drop`, or as far as is useful."""
     parameter, estimate = fit.parameter(name), fit.estimate[name]
-    found = interval(fit, name, drop=drop)
+    found = interval_to(fit, parameter, drop, ROUGH)
     ends, cut = [found.low, found.high], Status.BOUNDARY in (found.low_status, found.high_status)
 
     def usable(value: float) -> bool:
@@ -76,7 +77,7 @@ def span(fit: Fit, name: str, drop: float) -> tuple[float, float]:
         limit = math.inf if cut else 30 * min(reaches)
         far = [side for side in (0, 1) if not reaches[side] < limit]
         if far and lesser < drop:
-            found = interval(fit, name, drop=lesser)
+            found = interval_to(fit, parameter, lesser, ROUGH)
             for side in far:
                 ends[side] = (found.low, found.high)[side]
 

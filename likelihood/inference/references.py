@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -59,6 +59,7 @@ def large_sample_law(
     return law, f"large-sample: {law.name}"
 
 
+@lru_cache(maxsize=64)
 def critical_value(law: Law, alpha: float) -> float:
     """The least statistic whose p-value is at most `alpha`."""
     if not 0 < alpha < 1:

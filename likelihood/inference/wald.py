@@ -138,6 +138,11 @@ def _regular(model: Model, fits: Fits, fixed: Theta) -> Any:
     return regular
 
 
+def _only(regular: Any, estimate: Theta) -> Theta:
+    """NaN for the other rows. On the edge of a range, the search for a step would be long."""
+    return {name: np.where(regular, values, np.nan) for name, values in estimate.items()}
+
+
 def wald_batch(
     model: Model,
     data: Array,
@@ -155,7 +160,8 @@ def wald_batch(
     names = [parameter.name for parameter in free_parameters(model, fixed)]
     at = [names.index(name) for name in null]
     with np.errstate(all="ignore"):
-        block = derivatives(model, summary, fits.estimate, names).covariance[..., at, :][..., at]
+        inside = _only(regular, fits.estimate)
+        block = derivatives(model, summary, inside, names).covariance[..., at, :][..., at]
         gaps = [fits.estimate[name] - value for name, value in null.items()]
         gap = np.stack(np.broadcast_arrays(*gaps), axis=-1)
         return np.where(regular, _quadratic(gap, positive_inverse(block)), np.nan)
@@ -175,7 +181,8 @@ def score_batch(
     if not regular.any():
         return np.full(regular.shape, np.nan)
     summary = model.summarise(data) if summary is None else summary
-    slopes, spread = scores(model, data, summary, null_fits.estimate, list(null), fixed)
+    inside = _only(regular, null_fits.estimate)
+    slopes, spread = scores(model, data, summary, inside, list(null), fixed)
     return np.where(regular, _quadratic(slopes, spread), np.nan)
 
 

@@ -7,10 +7,20 @@ from typing import NamedTuple
 
 MAX_ROUNDS = 60
 MAX_POINTS = 5000
-PRECISION = 1e-9
-"""Of a crossing, relative to its distance from the centre."""
 _SLIVER = 3e-4
 """A gap this small, relative to a piece beside it, is taken for noise."""
+
+
+class Precision(NamedTuple):
+    share: float
+    """A crossing's error, relative to its distance from the centre."""
+    rise: float
+    """How near in depth the points beside it must be, since a jump could lie between them."""
+
+
+EXACT = Precision(1e-9, 0.02)
+ROUGH = Precision(5e-3, 1.2)
+"""Enough for the range of an axis."""
 
 
 class Point(NamedTuple):
@@ -39,6 +49,7 @@ class Search:
         step: float,
         limits: tuple[float, float],
         noise: float,
+        precision: Precision = EXACT,
     ) -> None:
         """`depths` gives (place, depth) for values, and `bound` turns a place into a value.
 
@@ -46,7 +57,7 @@ class Search:
         """
         self.blur = math.sqrt(level * level + 2 * noise) - level
         self.depths, self.bound, self.level = depths, bound, level
-        self.centre, self.step, self.limits = centre, step, limits
+        self.centre, self.step, self.limits, self.precision = centre, step, limits, precision
         self.points: list[Point] = []
         self.tried: set[float] = set()
         self.failed: list[float] = []
@@ -165,10 +176,11 @@ class Search:
         distance = max(abs(place - self.centre), width)
         if abs(left.depth - right.depth) < self.blur:
             return Crossing(self.bound(place)), []
-        if error <= PRECISION * distance and abs(left.depth - right.depth) < 0.02:
+        share, rise = self.precision
+        if error <= share * distance and abs(left.depth - right.depth) < rise:
             return Crossing(self.bound(place)), []
-        if width <= 1e-3 * PRECISION * distance:
-            return Crossing(self.bound(place), abs(left.depth - right.depth) > 0.02), []
+        if width <= 1e-3 * EXACT.share * distance:
+            return Crossing(self.bound(place), abs(left.depth - right.depth) > EXACT.rise), []
         error = min(max(error, 1e-5 * width), width / 4)
         near = (self.bound(place + error * shift) for shift in (-1.5, -0.3, 0.3, 1.5))
         more = [value for value in near if left.value < value < right.value]

@@ -62,12 +62,28 @@ def positive_inverse(matrices: Array) -> Array:
 
 
 def _eigen(matrices: Array) -> tuple[Array, Array]:
-    """Matrices that are not finite count as zero."""
+    """Rising values, and their vectors. Matrices that are not finite count as zero."""
     good = np.isfinite(matrices).all(axis=(-2, -1), keepdims=True)
     safe = np.where(good, matrices, 0.0)
     if matrices.shape[-1] == 1:
         return safe[..., 0], np.ones_like(safe)
+    if matrices.shape[-1] == 2 and matrices.size > 400:
+        return _eigen_of_two(safe[..., 0, 0], safe[..., 1, 0], safe[..., 1, 1])
     return np.linalg.eigh(safe)
+
+
+def _eigen_of_two(a: Array, b: Array, c: Array) -> tuple[Array, Array]:
+    """By one rotation of [[a, b], [b, c]]: for a large batch, far quicker than LAPACK."""
+    with np.errstate(all="ignore"):
+        ratio = (c - a) / (2 * b)
+        tangent = np.where(b == 0, 0.0, np.copysign(1, ratio) / (abs(ratio) + np.hypot(1, ratio)))
+    cos = 1 / np.sqrt(1 + tangent * tangent)
+    sin = tangent * cos
+    first, second = a - tangent * b, c + tangent * b
+    # A quarter turn more puts the lower value first.
+    cos, sin = np.where(first > second, (sin, -cos), (cos, sin))
+    values = np.stack([np.minimum(first, second), np.maximum(first, second)], axis=-1)
+    return values, np.stack([cos, sin, -sin, cos], axis=-1).reshape(*a.shape, 2, 2)
 
 
 @cache

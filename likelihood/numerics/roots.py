@@ -13,6 +13,8 @@ Falling = Callable[[Array], tuple[Array, Array]]
 TOLERANCE = 1e-7
 """On the last Newton step, which leaves an error of about its square."""
 
+_WAYS = 32
+
 
 def falling_root(function: Falling, start: Any, low: Any = -700.0, high: Any = 700.0) -> Array:
     """Newton's method inside a shrinking bracket, for a variable whose natural unit is about 1.
@@ -46,13 +48,16 @@ def falling_root(function: Falling, start: Any, low: Any = -700.0, high: Any = 7
 
 
 def first_true(holds: Callable[[Array], Any], low: Any, high: Any) -> Array:
-    """The least whole number in (low, high] at which a rising condition holds; else `high`."""
+    """The least whole number in (low, high] at which a rising condition holds; else `high`.
+
+    `holds` is given several values for each at once, along a new first axis.
+    """
+    shares = np.arange(1, _WAYS).reshape(-1, *[1] * np.ndim(low)) / _WAYS
     for _ in range(200):
-        unsettled = high - low > np.maximum(1, np.spacing(high))
-        if not unsettled.any():
+        if not np.any(high - low > np.maximum(1, np.spacing(high))):
             break
-        middle = np.floor((low + high) / 2)
-        true = holds(middle)
-        low = np.where(unsettled & ~true, middle, low)
-        high = np.where(unsettled & true, middle, high)
+        tried = np.floor(low + shares * (high - low))
+        true = holds(tried) & (tried > low)
+        high = np.where(true, tried, high).min(axis=0)
+        low = np.where(~true & (tried < high), tried, low).max(axis=0)
     return high

@@ -57,7 +57,10 @@ def test_a_chunk_that_proves_long_gives_up_the_turn_but_keeps_its_twin_waiting()
     turnstile, log = Turnstile(), []
     with turnstile.job("formula", print) as job:
         twin, other = Visitor(turnstile, "formula", log), Visitor(turnstile, "other", log)
-        assert turnstile.stand_aside(job)
+        assert turnstile.stand_aside(job) and not job.aside
+        job.pace.clocks = job.pace.clocks[0] - 1, job.pace.clocks[1]
+        while not turnstile.stand_aside(job):
+            continue
         other.join(30)
         assert log == ["other"]
     twin.join(30)

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -44,20 +45,47 @@ def _earlier(contest: Contest, free: Fit) -> Contest:
     return dataclasses.replace(contest, first=first, second=second)
 
 
-def stages(contest: Contest, log_factor: float, progress: Progress) -> tuple[Stage, ...]:
+def _most(contest: Contest) -> int:
+    return max(side.fit.k for side in contest.sides)
+
+
+def _weighed(
+    contest: Contest, progress: Progress, side_at: Callable[[Fit], Side]
+) -> dict[int, float]:
+    """One side's ln Z at each size short of all the data, where it has one."""
+    most, found = _most(contest), {}
+    count, effort = {0: 16, 1: 16, 2: 16, 3: 8}.get(most, 5), ROUGH if most > 2 else BRISK
+    for index, free in enumerate(growing(contest.second.fit, count, most + 1)):
+        if free is not contest.second.fit:
+            with contextlib.suppress(InputError):
+                weighed = side_at(free).evidence(partial(progress, index / count), effort)
+                found[free.model.size] = weighed.log_evidence
+    return found
+
+
+def second_key(contest: Contest) -> bytes:
+    return contest.second.key("stages", _most(contest))
+
+
+def second_evidences(contest: Contest, progress: Progress) -> dict[int, float]:
+    """Apart from the first side's, since a new null leaves them as they are."""
+    if contest.kind == "t":
+        return _weighed(contest, progress, lambda free: _earlier(contest, free).second)
+    return _weighed(contest, progress, partial(_refitted, contest.second))
+
+
+def stages(
+    contest: Contest, second: Mapping[int, float], log_factor: float, progress: Progress
+) -> tuple[Stage, ...]:
     """Sizes at which there is no fit are left out. The last is all the data, at `log_factor`."""
-    whole, most = contest.second.fit, max(side.fit.k for side in contest.sides)
-    count, found = {0: 16, 1: 16, 2: 16, 3: 8}.get(most, 5), []
-    for index, free in enumerate(growing(whole, count, most + 1)):
-        if free is whole:
-            break
-        with contextlib.suppress(InputError):
-            earlier, pause = _earlier(contest, free), partial(progress, index / count)
-            first, second = (
-                side.evidence(pause, ROUGH if most > 2 else BRISK).log_evidence
-                for side in earlier.sides
-            )
-            found.append(_stage(earlier, first - second))
+    earlier: dict[int, Contest] = {}
+
+    def first_at(free: Fit) -> Side:
+        earlier[free.model.size] = _earlier(contest, free)
+        return earlier[free.model.size].first
+
+    first = _weighed(contest, progress, first_at)
+    found = [_stage(earlier[n], first[n] - second[n]) for n in first if n in second]
     found.append(_stage(contest, log_factor))
     return tuple(stage for stage in found if math.isfinite(stage.log_factor))
 

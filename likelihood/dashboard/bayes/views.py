@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -102,10 +103,10 @@ def lindley_view(contest: Contest, odds: Odds) -> None:
 
 def growth_view(contest: Contest, odds: Odds) -> None:
     _need_both(contest, odds)
+    label = "Weighing the data as they came in"
+    second = turns.run(growth.second_key(contest), partial(growth.second_evidences, contest), label)
     stages = turns.run(
-        contest.pair_key("stages"),
-        lambda progress: growth.stages(contest, odds.log_factor, progress),
-        "Weighing the data as they came in",
+        contest.pair_key("stages"), partial(growth.stages, contest, second, odds.log_factor), label
     )
     show.board(figures_growth.board(contest, odds, stages), "bayes-growth")
 

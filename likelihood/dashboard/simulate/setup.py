@@ -9,6 +9,7 @@ from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.simulate.settings import MAX_N
 from likelihood.dashboard.simulate.truth import Truth
 from likelihood.inference.fit import checked
+from likelihood.inference.intervals import several_peaks
 from likelihood.inference.simulation.methods import Method, Scenario
 from likelihood.inference.simulation.runner import width
 from likelihood.lazy import lazy
@@ -131,7 +132,7 @@ class Setup:
             return 10_000, 1_000_000
         # Two parameters of counts need a search over log-gammas of every value.
         counts = fit.k > 1 and fit.model.parts(fit.data)[0].discrete
-        return (1_000, 50_000) if counts else (4_000, 200_000)
+        return (1_000, 50_000) if counts or several_peaks(fit) else (4_000, 200_000)
 
     def key(self, name: str, scenario: Scenario, *parts: Any) -> bytes:
         """Stands for this scenario's world and null, and for `parts`."""

@@ -12,6 +12,8 @@ from likelihood.models.families.rates import RateFamily
 from likelihood.models.laws import count_law
 from likelihood.numerics.special import deviance, gamma_below, poisson_peak
 
+_LOG_FACTORIALS = special.gammaln(np.arange(1, 257))
+
 
 class Poisson(RateFamily):
     name = "poisson"
@@ -39,6 +41,10 @@ class Poisson(RateFamily):
 
     def summarise(self, x: Array, censored: Mask | None = None) -> Array:
         events, exposure = x.sum(axis=-1), self.extent.sum()
+        if x.ndim > 1 and x.size and x.max() < len(_LOG_FACTORIALS):
+            # Simulated counts are many, and for small ones the plain formula keeps its digits.
+            own = x @ np.log(self.extent) - _LOG_FACTORIALS[x.astype(np.intp)].sum(axis=-1)
+            return pack(events, exposure, own + special.xlogy(events, events / exposure) - events)
         top = self.log_density({"rate": events[..., None] / exposure}, x).sum(axis=-1)
         return pack(events, exposure, top)
 
