@@ -33,6 +33,8 @@ class Local(NamedTuple):
     """A gain that is not worth another step."""
     rounding: Array
     """A gain that rounding may keep any step from achieving."""
+    reach: Array
+    """The half-axes of the region in which this picture can hold; infinite where unknown."""
 
 
 class Descent(NamedTuple):
@@ -76,7 +78,8 @@ def descend(
         here = local(np.clip(start, low, high), rows)
         result = Descent(here.point.copy(), here.cost.copy(), *np.zeros((2, len(rows)), bool))
         eye = np.eye(start.shape[1])
-        damping, idle, stretch, fall = np.full((4, len(rows)), [[1e-4], [0], [1], [np.inf]])
+        damping, idle, fall = np.full((3, len(rows)), [[1e-4], [0], [np.inf]])
+        stretch, leash = np.ones((2, len(rows)))
         squares = np.zeros_like(start)
         extra = np.zeros_like(here.curvature)
         trusted, stalled = np.zeros((2, len(rows)), bool)
@@ -100,17 +103,19 @@ def descend(
             resistance = damping[:, None] * np.where(exact, 0.0, squares * shrink**2)
             curvature += resistance[:, :, None] * eye
             if not going.all():
-                here = Local(*(field[going] for field in here))
+                here, leash = Local(*(field[going] for field in here)), leash[going]
                 rows, damping, idle, trusted = (a[going] for a in (rows, damping, idle, trusted))
                 squares, pull, shrink, stretch = (
                     a[going] for a in (squares, pull, shrink, stretch)
                 )
                 extra, curvature, outer, fall = (a[going] for a in (extra, curvature, outer, fall))
             step = _step(curvature, extra * outer, pull, trusted) * shrink * stretch[:, None]
-            asked = np.clip(here.point + step, low, high)
+            length = np.hypot.reduce(step / here.reach, axis=-1, initial=0)
+            asked = np.clip(here.point + step / np.fmax(length / leash, 1)[:, None], low, high)
             there = local(asked, rows)
             before, fall = fall, here.cost - there.cost
             stalled = ~(fall > 0)
+            leash = np.where(stalled, 0.3 * np.fmin(length, leash), np.minimum(2 * leash, 1))
             plain, bend = _forecast(here, extra, asked - here.point)
             ratio = fall / (plain - trusted * bend)
             idle = np.where(fall > here.rounding, 0, idle + ~((before > 0) & (fall > 2 * before)))

@@ -83,6 +83,10 @@ class Mean:
         """More starts, for features of long data that are too fine for `scan` to see."""
         return None
 
+    def reach(self, values: Theta) -> Theta:
+        """How far one step of a search may move each parameter, where that is known."""
+        return {}
+
     def has_pole(self, values: Theta, x: Array) -> Mask | bool:
         """Whether the curve goes to infinity between two of the x."""
         return False

@@ -98,6 +98,10 @@ class Peak(Mean):
             slopes["width"] = slopes["centre"] * distance
         return values["background"] + values["amplitude"] * height, slopes
 
+    def reach(self, values: Theta) -> Theta:
+        """A low peak hardly resists a change of place or width, and would leap to their limits."""
+        return {"centre": values["width"], "width": 0.6 * values["width"]}
+
     def scan(self, points: Points, held: Theta, count: int, *, wide: bool) -> Starts:
         """Least squares for height and background, on a grid of every place and width."""
         weights = points.noise.weights

@@ -127,7 +127,11 @@ class Problem:
         if not noise.counts:
             enough += 16 * floor
             rounding += 256 * floor + 16 * np.sqrt(unit * floor)
-        return Local(point, cost, gradient, curvature, enough, rounding)
+        reach = np.full((count, k), np.inf)
+        for name, distance in self.mean.reach(self.values(point, rows)).items():
+            if name in self.free:
+                reach[:, self.free.index(name), None] = distance
+        return Local(point, cost, gradient, curvature, enough, rounding, reach)
 
     def descend(self, start: Array, rows: Rows, steps: int) -> Descent:
         """The minimum that each start leads to, with the true deviance there."""
