@@ -16,6 +16,7 @@ NAMES = (
     "reading",
     "sharing",
     "pages",
+    "views",
     "dragging",
     "load",
 )

@@ -6,19 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 
 from likelihood.inference import solving
 from likelihood.inference.fit import Status, fit, fit_batch
 from likelihood.inference.intervals import interval
+from likelihood.inference.profile import span
 from likelihood.inference.remarks import remarks
 from likelihood.inference.testing import lr_batch, lr_test
 from likelihood.inference.wald import wald, wald_batch
 from likelihood.model import Model, Parameter, Solution
 from likelihood.models.families.base import Family
 from likelihood.models.families.normal import Normal
+from likelihood.numerics import derivatives
 from likelihood.numerics.derivatives import expand
 from likelihood.numerics.maximise import maximise
-from likelihood.numerics.roots import falling_root
+from likelihood.numerics.roots import falling_root, first_true
 from likelihood.samples import fit_sample
 
 DATA = np.zeros(1)
@@ -178,3 +181,44 @@ def test_a_drop_near_the_rounding_error_gives_one_piece(family):
     found = fit_sample(family, [1.2, 3.4, 2.2, 7.9, 4.1])
     for name in found.estimate:
         assert len(interval(found, name, level=1e-6).pieces) == 1
+
+
+def test_a_large_batch_of_2_by_2_matrices_is_decomposed_as_lapack_does():
+    rng = np.random.default_rng(3)
+    halves = rng.normal(size=(500, 2, 2)) * 10.0 ** rng.integers(-6, 6, (500, 2, 2))
+    halves[:20, 0, 1] = halves[:20, 1, 0] = 0
+    halves[10:30, 0, 0] = halves[10:30, 1, 1]
+    matrices = halves + halves.mT
+    values, vectors = derivatives._eigen(matrices)
+    size = np.abs(matrices).max(axis=(1, 2), keepdims=True)
+    assert np.abs((values - np.linalg.eigvalsh(matrices)) / size[:, 0]).max() < 1e-14
+    assert np.abs((vectors * values[:, None] @ vectors.mT - matrices) / size).max() < 1e-14
+
+
+def test_the_first_whole_number_at_which_a_condition_holds():
+    answers = np.array([0.0, 1, 2, 31, 32, 33, 1000, 2**40 + 1, 2**41])
+    found = first_true(lambda t: t >= answers, answers * 0 - 1, answers * 0 + 2**41)
+    assert found.tolist() == answers.tolist()
+    assert first_true(lambda t: t < -5, np.float64(3), np.float64(9)) == 9
+
+
+@pytest.mark.parametrize("largest", [0, 3, 255, 256, 10**9])
+def test_a_batch_of_counts_has_the_poissons_log_likelihood(largest):
+    rng = np.random.default_rng(largest)
+    counts = np.minimum(rng.poisson(0.98 * largest, (40, 7)), largest).astype(float)
+    counts[0, 0], exposure = largest, rng.uniform(0.5, 2, 7)
+    model = fit_sample("poisson", counts[0], exposure=exposure).model
+    means = counts.sum(axis=1, keepdims=True) / exposure.sum() * exposure
+    expected = stats.poisson.logpmf(counts, means).sum(axis=1)
+    assert fit_batch(model, counts, {}).log_likelihood == approx(
+        expected, rel=1e-11 if largest < 999 else 1e-6
+    )
+
+
+@pytest.mark.parametrize("family", ["normal", "gamma", "weibull", "cauchy", "laplace", "lognormal"])
+def test_the_range_of_an_axis_is_nearly_the_interval(family):
+    found = fit_sample(family, np.random.default_rng(2).gamma(3, size=12))
+    for p in found.free:
+        exact = interval(found, p.name, drop=4.5)
+        near = approx((exact.low, exact.high), abs=0.02 * (exact.high - exact.low))
+        assert span(found, p.name, 4.5) == near

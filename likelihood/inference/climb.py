@@ -91,10 +91,13 @@ def _walk(height: Height, start: Array, step: Stepper) -> Path:
     moves: list[Move] = []
     ending: Ending = "unfinished"
     with np.errstate(all="ignore"):
-        heights = [float(height(points[0][None])[0])]
+        heights, steps = [float(height(points[0][None])[0])], None
         while len(moves) < MOST_STEPS and not heights[-1] > -NEAR_ENOUGH:
             here = points[-1]
-            local = expand(lambda x, _: height(x), here[None])
+            local = expand(lambda x, _: height(x), here[None], steps)
+            if steps is not None and not local.finite[0]:
+                local = expand(lambda x, _: height(x), here[None])
+            steps = local.steps
             left = local.gradient[0] @ local.covariance[0] @ local.gradient[0] / 2
             if left < NEAR_ENOUGH / 2 < -heights[-1] / 10 and _smooth(height, local, here):
                 ending = "lower peak"

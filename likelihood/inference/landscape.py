@@ -1,17 +1,18 @@
 """The log-likelihood tabulated over a window of two parameters, and its contours."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from likelihood.inference.fit import Fit, maxima
-from likelihood.inference.intervals import interval
+from likelihood.inference.intervals import interval_to
 from likelihood.inference.profile import held
 from likelihood.inference.window import Window
 from likelihood.model import Array
 from likelihood.numerics.contours import cubic_weights, loops
+from likelihood.numerics.crossings import ROUGH
 
 FINE, FINEST = 45, 121
 """Points along each side of a table where that is cheap, and where the surface is rough."""
@@ -131,7 +132,7 @@ def _thin_ridge(fit: Fit, across: str, up: Window, ratios: bool) -> float | None
     """Half the ridge's width at the peak, if it is a small part of the window."""
     if not math.isfinite(fit.estimate[across]):
         return None
-    found = interval(held(fit, {across: fit.estimate[across]}), up.parameter.name, drop=2.0)
+    found = interval_to(held(fit, {across: fit.estimate[across]}), up.parameter, 2.0, ROUGH)
     if not up.core[0] < found.low < found.high < up.core[1]:
         return None
     ends = np.array([(found.low, found.high), up.core])
@@ -204,28 +205,37 @@ def _landmarks(fit: Fit, across: Window, most: int) -> Array:
     return found[:: 1 + len(found) // most]
 
 
-def contour(table: Sheet, drop: float, exact: bool = True) -> tuple[Array, Array]:
-    """Closed lines, parted by NaN, around where ℓ is within `drop` of its maximum.
+def contour(table: Sheet, drop: float) -> tuple[Array, Array]:
+    """Closed lines, parted by NaN, around where ℓ is within `drop` of its maximum."""
+    return contours(table, [drop])[0]
 
-    With `exact`, each point is moved onto the contour itself.
-    """
-    level, depth = math.sqrt(drop), np.sqrt(-table.heights)
-    paths = loops(depth <= level)
-    if not paths:
-        return np.empty(0), np.empty(0)
-    i, j = np.concatenate(paths).T
+
+def contours(table: Sheet, drops: Sequence[float], exact: bool = True) -> list[tuple[Array, Array]]:
+    """A `contour` for each drop. With `exact`, each point is moved onto the contour itself."""
+    depth = np.sqrt(-table.heights)
+    found = [loops(depth <= math.sqrt(drop)) for drop in drops]
+    if not any(found):
+        return [(np.empty(0), np.empty(0)) for _ in drops]
+    i, j = np.concatenate([path for paths in found for path in paths]).T
+    counts = [sum(map(len, paths)) for paths in found]
+    level = np.repeat(np.sqrt(drops), counts)
     # Each row pair is the end of a bracket inside the region, and the end outside.
     ends = np.stack([table.x[i], table.y[i, j], depth[i, j] - level])
     height = table.height if table.exact else table.interpolated
+    rough = np.arange(len(level))
     for _ in range(3 if exact else 0):
-        at = _crossings(ends)
-        miss = np.sqrt(-np.minimum(height(at[0], at[1]), 0)) - level
-        ends[:, np.where(miss <= 0, 0, 1), np.arange(len(miss))] = *at, miss
-        if np.nanmax(np.abs(miss[ends[2, 1] > 0]), initial=0) < 2e-3:
+        at = _crossings(ends[..., rough])
+        miss = np.sqrt(-np.minimum(height(at[0], at[1]), 0)) - level[rough]
+        ends[:, np.where(miss <= 0, 0, 1), rough] = *at, miss
+        rough = rough[(np.abs(miss) >= 2e-3) & (ends[2, 1, rough] > 0)]
+        if not rough.size:
             break
-    breaks = np.cumsum([len(path) for path in paths[:-1]], dtype=int)
-    across, up = np.insert(_crossings(ends), breaks, np.nan, axis=1)
-    return across, up
+    lines, parts = [], np.split(_crossings(ends), np.cumsum(counts)[:-1], axis=1)
+    for paths, points in zip(found, parts, strict=True):
+        breaks = np.cumsum([len(path) for path in paths[:-1]], dtype=int)
+        across, up = np.insert(points, breaks, np.nan, axis=1)
+        lines.append((across, up))
+    return lines
 
 
 def without_edges(table: Sheet, x: Array, y: Array) -> Array:

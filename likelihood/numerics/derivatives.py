@@ -153,11 +153,15 @@ def well_scaled(local: Local, curvatures: Array) -> NDArray[np.bool_]:
     return np.asarray(((ratio > 0.03) & (ratio < 30)).all(axis=-1))
 
 
-def expand(function: Function, x: Array) -> Local:
-    """The value, gradient and Hessian of each function at its row of x (rows, k)."""
+def expand(function: Function, x: Array, steps: Array | None = None) -> Local:
+    """The value, gradient and Hessian of each function at its row of x (rows, k).
+
+    `steps` are those to try first, such as the ones that suited a point nearby.
+    """
     with np.errstate(all="ignore"):
         rows = np.arange(len(x))
-        local = differences(function, x, axis_steps(function, x, rows), rows)
+        steps = axis_steps(function, x, rows) if steps is None else steps
+        local = differences(function, x, steps, rows)
         part = local
         for _ in range(6):
             curvatures, _, steps = principal(part)

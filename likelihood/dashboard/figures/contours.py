@@ -12,7 +12,7 @@ from likelihood.dashboard.chart import Figure, Lookup, Style, Var
 from likelihood.dashboard.chart.values import Live
 from likelihood.dashboard.figures import build, style
 from likelihood.dashboard.figures.observed import evenly
-from likelihood.inference.landscape import Sheet, contour, without_edges
+from likelihood.inference.landscape import Sheet, contours, without_edges
 from likelihood.inference.window import Window
 from likelihood.model import Array
 
@@ -47,14 +47,17 @@ def traces(table: Sheet, shown: Sequence[Region]) -> list[build.Trace]:
     outermost = max(region.drop for region in shown)
     terrace = Style(_FILL, width=0.7, fill=0.05)
     terraces = [Region(drop, terrace, "") for drop in _TERRACES[::-1] if drop > 1.3 * outermost]
-    made = [trace for region in (*terraces, *shown) for trace in _filled(table, region)]
+    made = []
+    for group, exact in ((terraces, False), (shown, True)):
+        lines = contours(table, [region.drop for region in group], exact)
+        for region, (x, y) in zip(group, lines, strict=True):
+            made += _filled(table, region, x, y)
     at = [table.fit.estimate[window.parameter.name] for window in (table.across, table.up)]
     return [*made, spot(table, at[0], at[1], style.MLE, "MLE")]
 
 
-def _filled(table: Sheet, region: Region) -> list[build.Trace]:
+def _filled(table: Sheet, region: Region, x: Array, y: Array) -> list[build.Trace]:
     """The regions lie too close together for labels beside them, so they are named in a key."""
-    x, y = contour(table, region.drop, exact=bool(region.label))
     if not len(x):
         return []
     look, outline = region.style, without_edges(table, x, y)

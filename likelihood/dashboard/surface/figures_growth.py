@@ -24,10 +24,11 @@ from likelihood.dashboard.chart import (
 from likelihood.dashboard.figures import build, contours, style
 from likelihood.dashboard.surface import figures_base as base
 from likelihood.dashboard.surface.scene import Scene
+from likelihood.inference import landscape
 from likelihood.inference.fit import Fit
 from likelihood.inference.growth import growing, simulated
 from likelihood.inference.intervals import Interval, interval
-from likelihood.inference.landscape import Ridge, affordable, contour, ridge, sheet, without_edges
+from likelihood.inference.landscape import Ridge, affordable, ridge, sheet, without_edges
 from likelihood.inference.window import Window, window
 from likelihood.model import Array
 
@@ -64,7 +65,7 @@ def _stage(scene: Scene, fit: Fit) -> Stage:
     outlines = []
     if not scene.is_curve:
         table = sheet(fit, windows[0], windows[1], most=23 if scene.others else 27)
-        lines = (contour(table, region.drop) for region in base.regions(scene))
+        lines = landscape.contours(table, [region.drop for region in base.regions(scene)])
         outlines = [(x, y, without_edges(table, x, y)) for x, y in lines]
     return Stage(
         fit.model.size,

@@ -83,7 +83,7 @@ class Mean:
         """More starts, for features of long data that are too fine for `scan` to see."""
         return None
 
-    def reach(self, values: Theta) -> Theta:
+    def strides(self, values: Theta) -> Theta:
         """How far one step of a search may move each parameter, where that is known."""
         return {}
 

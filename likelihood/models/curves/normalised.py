@@ -30,8 +30,8 @@ class _Normalised(Mean):
     def is_linear(self, names: Collection[str]) -> bool:
         return self.plain.is_linear(names)
 
-    def reach(self, values: Theta) -> Theta:
-        return self.plain.reach(values)
+    def strides(self, values: Theta) -> Theta:
+        return self.plain.strides(values)
 
     def shape(self, values: Theta, x: Array, wanted: Collection[str]) -> tuple[Any, Slopes, Any]:
         """The shape, its derivatives and its length."""

@@ -98,7 +98,7 @@ class Peak(Mean):
             slopes["width"] = slopes["centre"] * distance
         return values["background"] + values["amplitude"] * height, slopes
 
-    def reach(self, values: Theta) -> Theta:
+    def strides(self, values: Theta) -> Theta:
         """A low peak hardly resists a change of place or width, and would leap to their limits."""
         return {"centre": values["width"], "width": 0.6 * values["width"]}
 

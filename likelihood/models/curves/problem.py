@@ -128,7 +128,7 @@ class Problem:
             enough += 16 * floor
             rounding += 256 * floor + 16 * np.sqrt(unit * floor)
         reach = np.full((count, k), np.inf)
-        for name, distance in self.mean.reach(self.values(point, rows)).items():
+        for name, distance in self.mean.strides(self.values(point, rows)).items():
             if name in self.free:
                 reach[:, self.free.index(name), None] = distance
         return Local(point, cost, gradient, curvature, enough, rounding, reach)
