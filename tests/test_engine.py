@@ -210,9 +210,8 @@ def test_a_batch_of_counts_has_the_poissons_log_likelihood(largest):
     model = fit_sample("poisson", counts[0], exposure=exposure).model
     means = counts.sum(axis=1, keepdims=True) / exposure.sum() * exposure
     expected = stats.poisson.logpmf(counts, means).sum(axis=1)
-    assert fit_batch(model, counts, {}).log_likelihood == approx(
-        expected, rel=1e-11 if largest < 999 else 1e-6
-    )
+    digits = 1e-11 if largest < 999 else 1e-6  # SciPy's own formula cancels for large counts.
+    assert fit_batch(model, counts, {}).log_likelihood == approx(expected, rel=digits)
 
 
 @pytest.mark.parametrize("family", ["normal", "gamma", "weibull", "cauchy", "laplace", "lognormal"])
