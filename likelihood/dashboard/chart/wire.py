@@ -17,6 +17,8 @@ from likelihood.dashboard.chart.values import Lookup, Var
 
 _EDGE = 1e308  # JSON has no infinity
 _encoded: WeakKeyDictionary[Board, dict[bool, bytes]] = WeakKeyDictionary()
+_tables: WeakKeyDictionary[Lookup, dict[str, Any]] = WeakKeyDictionary()
+"""A new board may be built around look-ups that were cached."""
 
 
 def _plain(value: object) -> Any:
@@ -141,16 +143,15 @@ class _Writer:
 
     def lookup(self, item: Lookup) -> dict[str, Any]:
         if item not in self.places:
-            written = {
-                "inputs": self.write(item.inputs),
-                "grids": self.write(item.grids),
-                "table": pack(item.table),
-                "row": item.table.shape[-1] if item.table.ndim > len(item.grids) else None,
-                "how": item.how,
-                "log": item.log,
-            }
-            if item.rest is not None:
-                written["rest"] = self.write(item.rest)
+            if item not in _tables:
+                _tables[item] = {
+                    "grids": self.write(item.grids),
+                    "table": pack(item.table),
+                    "row": item.table.shape[-1] if item.table.ndim > len(item.grids) else None,
+                    "how": item.how,
+                    "log": item.log,
+                } | ({} if item.rest is None else {"rest": self.write(item.rest)})
+            written = _tables[item] | {"inputs": self.write(item.inputs)}
             self.places[item] = len(self.lookups)
             self.lookups.append(written)
         return {"type": "Lookup", "index": self.places[item]}

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -45,7 +44,6 @@ class CutoffStops:
     alphas: Array
 
 
-@lru_cache(maxsize=32)
 def cutoff_stops(cutoff: Cutoff, df: int, deepest: float) -> CutoffStops:
     if cutoff.given_as == "level":
         field, settings = "level", np.round(_LEVELS[::-1], 4)
