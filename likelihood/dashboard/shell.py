@@ -48,7 +48,7 @@ def page(name: str, view: Callable[[Analysis], None]) -> None:
     component.load()
     problem = ""
     try:
-        with turns.watched(actions), st.sidebar:
+        with turns.watched("frame", actions), st.sidebar:
             _panels()
     except _SHOWN as error:
         problem = data_panel.located(error)
@@ -82,7 +82,7 @@ def _inside(
     with body:
         try:
             if not problem:
-                with turns.watched(notices):
+                with turns.watched("page", notices):
                     view(Analysis(session.current()))
         except _SHOWN as error:
             problem = data_panel.located(error)

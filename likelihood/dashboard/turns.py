@@ -64,11 +64,11 @@ def run(key: bytes, work: Callable[[Progress], T], label: str) -> T:
 
 
 @contextmanager
-def watched(place: DeltaGenerator) -> Iterator[None]:
-    """Around a whole page: any fit that runs long, as a formula's may, gives way to other
+def watched(part: str, place: DeltaGenerator) -> Iterator[None]:
+    """Around a part of a page: any fit that runs long, as a formula's may, gives way to other
     visitors, says in `place` that it is under way, and ends if a control changes.
     """
-    bar = _Bar("Fitting", lambda: place.container(key="under-way").empty())
+    bar = _Bar("Fitting", lambda: place.container(key=f"under-way-{part}").empty())
     pace = Pace()
     _pace.set(pace)
 

@@ -62,10 +62,13 @@ def test_a_long_run_shows_progress_and_stops_when_a_control_changes(visit):
     slow = State().with_example("bump").changed({"simulate.replicates": 100_000})
     page.goto(link(page.url.partition("?")[0], slow))
     expect(page.get_by_text("Simulating 100,000 samples")).to_be_visible(timeout=60_000)
+    working = "getComputedStyle(document.querySelector('.stApp'), '::after').visibility"
+    page.wait_for_function(f"{working} === 'visible'")
     page.get_by_role("button", name="Truth and runs").click()
     page.get_by_text("500", exact=True).click()
     expect(board(page, "distribution")).to_contain_text("of 500 simulated samples", timeout=60_000)
     expect(page.get_by_test_id("stProgress")).to_have_count(0)
+    page.wait_for_function(f"{working} === 'hidden'")
 
 
 def test_a_hard_formula_shows_a_clock_and_stops_when_it_is_changed(visit):

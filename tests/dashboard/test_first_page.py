@@ -1,14 +1,15 @@
 """The first page's numbers. The finches' are from Mark Holder's course notes, extended in R."""
 
 import math
+from itertools import accumulate
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from likelihood.dashboard import null_controls
+from likelihood.dashboard import cache, null_controls
 from likelihood.dashboard.analysis import Analysis
-from likelihood.dashboard.chart import Board, Edit
+from likelihood.dashboard.chart import Board, Edit, wire
 from likelihood.dashboard.null_test import curves, methods, strip, traces, verdict, working
 from likelihood.dashboard.state import State
 from likelihood.dashboard.tables import Sentence
@@ -275,3 +276,23 @@ def test_a_refused_bootstrap_is_tried_once_and_a_report_gets_no_bare_lead_in(mon
     ran(app.toggle(key="simulate.bootstrap").set_value(False))
     assert (len(tries), problems(app)) == (1, "")
     assert app.latex and not [s for s in shown(app, Sentence) if s.text.endswith(":")]
+
+
+def test_what_is_drawn_does_not_depend_on_what_was_drawn_before():
+    changes = [
+        {"question.values.mu": 9.0},
+        {"question.values.mu": 3.9},
+        {"question.assumed.sigma": 2.0},
+        {"question.cutoff.level": 0.951},
+        {"test.scale": "ratio"},
+        {"test.curves": ["assumed", "profile"]},
+        {"question.tested": ["sigma"]},
+    ]
+    states = list(accumulate(changes, State.changed, initial=State()))
+
+    def drawn(state):
+        return [wire.encode(board) for board in shown(open_page(state=state), Board)]
+
+    for state, warm in [(state, drawn(state)) for state in states]:
+        cache._results.clear()
+        assert drawn(state) == warm

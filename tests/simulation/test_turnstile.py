@@ -5,9 +5,10 @@ import threading
 import pytest
 
 from likelihood.dashboard import turns
+from likelihood.dashboard.chart import Board
 from likelihood.dashboard.state import State
 from likelihood.dashboard.turnstile import Turnstile
-from tests.pages import open_page, problems
+from tests.pages import open_page, problems, shown
 
 
 class Visitor(threading.Thread):
@@ -95,3 +96,10 @@ def test_a_long_fit_outside_any_turn_is_stopped_at_the_cap(monkeypatch):
     assert "seconds of computing" in problems(open_page(state=state))
     monkeypatch.undo()
     assert not problems(open_page(state=state))
+
+
+def test_the_sidebar_and_the_page_may_both_show_a_clock(monkeypatch):
+    monkeypatch.setattr(turns, "_SHOW_AFTER", 0.0)
+    monkeypatch.setattr("likelihood.dashboard.turnstile._CHUNK", 0.0)
+    state = State().with_example("puromycin").changed({"model.formula": "a*x/(b + x) + c*x"})
+    assert "Best fit" in " ".join(p.title for p in shown(open_page(state=state), Board)[0].panels)
