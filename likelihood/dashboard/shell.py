@@ -71,6 +71,7 @@ def _inside(
     """A change made in here runs this alone, unless it touches the frame."""
     if runs.partial() and (framed != _framed() or not sharing.follow()):
         st.rerun()
+    data_panel.memory.recall()  # Data that are set aside later take their latest null with them.
     # Every slot exists on every run: an element that moves is mounted anew, and a chart redrawn.
     notices, body = st.container(), st.container(key=f"page-{name}")
     display = session.current().display
