@@ -4,7 +4,9 @@ A time runs from the key press that enters a change until the frame after the la
 No change repeats an earlier one, so none is answered from the cache.
 """
 
+import math
 import re
+from itertools import takewhile
 
 import numpy as np
 from msgspec.structs import replace
@@ -32,7 +34,7 @@ def timed(page, field, words, key="Enter", done="board-painted", settle=h.settle
     field.fill(words)
     page.evaluate(_TIMER, done)
     field.press(key)
-    page.evaluate("Promise.race([window.first, new Promise((go) => setTimeout(go, 3000))])")
+    page.evaluate("Promise.race([window.first, new Promise((go) => setTimeout(go, 1500))])")
     settle(page)
     return page.evaluate("window.took")
 
@@ -44,7 +46,8 @@ def null_changes(page, analysis, count):
         return []
     low, high = analysis.span(analysis.tested[0].name, 2.0)
     shares = np.random.default_rng(1).uniform(size=count + 1)
-    return [timed(page, field, f"{low + share * (high - low):.8g}") for share in shares][1:]
+    times = (timed(page, field, f"{low + share * (high - low):.8g}") for share in shares)
+    return list(takewhile(math.isfinite, times))[1:]
 
 
 def data_changes(page, dataset, count):

@@ -164,16 +164,17 @@ def _cloud(
     title: str, estimates: Array, which: Mask, axes: list[build.Axis], seen: list[float]
 ) -> Panel:
     kept, fallen = estimates[~which][:_MOST_DOTS], estimates[which][:_MOST_DOTS]
-    traces = [
-        build.points(kept[:, 0], kept[:, 1], style.GUIDE.but(size=3, opacity=0.4)),
-        build.points(fallen[:, 0], fallen[:, 1], style.PROFILE.but(size=4, opacity=0.8)),
+    # As marks each cloud is one path, where Plotly would make an element of every dot.
+    dots = [
+        marks.points(kept[:, 0], kept[:, 1], style.GUIDE.but(size=3, opacity=0.4)),
+        marks.points(fallen[:, 0], fallen[:, 1], style.PROFILE.but(size=4, opacity=0.8)),
     ]
     share = wording.share(float(which.mean()))
     return Panel(
-        build.figure(traces, *axes),
+        build.figure([], *axes),
         f"{title}: {share} of the samples simulated with both nulls true.",
         title=f"{title}: {share}",
-        marks=[marks.points(seen[0], seen[1], style.POINT.but(size=9), "data")],
+        marks=[*dots, marks.points(seen[0], seen[1], style.POINT.but(size=9), "data")],
         width=3,
         height=_SMALL,
     )

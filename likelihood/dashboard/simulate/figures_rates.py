@@ -40,11 +40,10 @@ def rate_curves(curves: Curves, along: str, smooth: bool = False) -> list[build.
             for place, rate in curve.items()
         ]
         x, y = list(curve), [100 * rate.value for rate in rates]
-        traces.append(build.line(x, y, look, wording.NAMES[method]))
-        traces[-1]["line"]["shape"] = "spline" if smooth else "linear"
-        traces.append(
-            build.points(x, y, look.but(size=6), hover=hover, error_y=_bars(rates, look.colour))
-        )
+        dots = build.points(x, y, look.but(size=6), error_y=_bars(rates, look.colour))
+        trace = dots | build.line(x, y, look, wording.NAMES[method], hover=hover)
+        trace["line"]["shape"] = "spline" if smooth else "linear"
+        traces.append(trace | {"mode": "lines+markers"})
     return traces
 
 

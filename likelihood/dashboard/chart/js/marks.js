@@ -79,6 +79,7 @@ function looks({ kind, style }, theme) {
   if (kind === "spans") return line;
   if (kind !== "points") return { ...line, "stroke-dasharray": dashes(style, theme) };
   if (/open|line/.test(style.symbol)) return { ...line, "stroke-width": 1.5 * theme.weight };
+  if (style.size < 5) return { fill: colour, opacity: style.opacity }; // An outline would swamp it.
   return { ...line, fill: colour, stroke: theme.paper, "stroke-width": 2.5, "paint-order": "stroke" };
 }
 

@@ -54,11 +54,12 @@ export class Theme {
     const template = {
       font: { family: this.family, size: this.size - 1, color: this.ink },
       paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)",
-      margin: { l: 4.2 * this.size, r: 14, t: 10, b: 3.3 * this.size },
+      margin: { l: 4.2 * this.size, r: 14, t: 0.75 * this.size, b: 3.3 * this.size },
       showlegend: false, hovermode: "closest", dragmode: layout.scene ? "turntable" : false,
       hoverlabel: { bgcolor: this.paper, bordercolor: rule(0.5), font: { color: this.ink, size: this.size } },
       legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
-      xaxis: axis, yaxis: axis, scene: { xaxis: wall, yaxis: wall, zaxis: wall },
+      // A margin that changes makes Plotly draw twice, and the top one has room for half a label.
+      xaxis: axis, yaxis: { ...axis, automargin: "width" }, scene: { xaxis: wall, yaxis: wall, zaxis: wall },
     };
     return { data, layout: { ...layout, width, height, template: { layout: template } } };
   }
