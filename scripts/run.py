@@ -18,6 +18,9 @@ def python(*arguments: str) -> int:
 
 def set_up(*extras: str) -> None:
     """Install the requirements and `extras`, unless the same ones are there already."""
+    # Only what is used gets compiled, at its first import. Forbidden to keep that, Python would
+    # compile Streamlit, NumPy and SciPy at every start.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     lines = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
     record = ENVIRONMENT / "installed.txt"
     wanted = {*lines, *extras}

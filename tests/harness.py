@@ -189,11 +189,12 @@ def drag(page, start, end, touch=False):
         pass
 
 
-def watch(page, url):
-    """A list that fills with the page's errors and its requests to any other host."""
+def watch(page):
+    """A list that fills with the page's errors and its requests to any host but `page.home`."""
     faults = []
 
     def requested(address):
+        url = page.home
         own = (url + "/", url.replace("http", "ws", 1) + "/", "blob:", "data:")
         if not address.startswith(own):
             faults.append(f"request to another host: {address}")
