@@ -1,11 +1,12 @@
 """A class on one server process
 
-Websocket clients, all in this process, talk to one server on loopback. A time runs from sending a
+Websocket clients, all in this process, talk to a server on loopback. A time runs from sending a
 change until the run's last message. Each room runs for a fixed time and then stops.
 """
 
 import asyncio
 import contextlib
+import itertools
 import random
 import time
 
@@ -27,8 +28,8 @@ def megabytes(server):
     return psutil.Process(server.process.pid).memory_info().rss / 2**20
 
 
-def cpu(server):
-    return sum(psutil.Process(server.process.pid).cpu_times()[:2])
+def cpu(servers):
+    return sum(sum(psutil.Process(each.process.pid).cpu_times()[:2]) for each in servers)
 
 
 async def student(client, rng):
@@ -51,18 +52,19 @@ async def simulator(server, seed, patience=None):
                 await asyncio.wait_for(client.run(), patience)
 
 
-async def room(server, work, size, others=()):
+async def room(servers, work, size, others=()):
     async with contextlib.AsyncExitStack() as stack:
-        clients = [await stack.enter_async_context(visitor(server)) for _ in range(size)]
+        places = itertools.islice(itertools.cycle(servers), size)
+        clients = [await stack.enter_async_context(visitor(server)) for server in places]
         for client in clients:
             await client.run()
         background = [asyncio.create_task(other) for other in others]
         await asyncio.sleep(2 * bool(others))
-        rng, before = random.Random(work), cpu(server)
+        rng, before = random.Random(work), cpu(servers)
         times = 1000 * np.ravel(await asyncio.gather(*(student(c, rng) for c in clients)))
-        note = f"median {np.median(times):.0f} ms; {megabytes(server):.0f} MB"
+        note = f"median {np.median(times):.0f} ms; {sum(map(megabytes, servers)):.0f} MB"
         if not others:
-            note += f"; {1000 * (cpu(server) - before) / len(times):.1f} ms of CPU a change"
+            note += f"; {1000 * (cpu(servers) - before) / len(times):.1f} ms of CPU a change"
         for task in background:
             assert not task.done(), task.exception()
             task.cancel()
@@ -118,15 +120,20 @@ async def after_restart(server, queries):
 def measure():
     with serve() as server:
         yield asyncio.run(rush(server))
-        yield asyncio.run(room(server, "100 users, each with a new null every 5 s", 100))
+        yield asyncio.run(room([server], "100 users, each with a new null every 5 s", 100))
         heavy = [simulator(server, seed) for seed in range(5)]
-        yield asyncio.run(room(server, "The same, beside five largest simulations", 100, heavy))
+        yield asyncio.run(room([server], "The same, beside five largest simulations", 100, heavy))
         leaving = [simulator(server, seed, 1.0) for seed in range(5, 10)]
-        yield asyncio.run(room(server, "The same, beside five who leave in mid-run", 100, leaving))
+        yield asyncio.run(
+            room([server], "The same, beside five who leave in mid-run", 100, leaving)
+        )
         queries = asyncio.run(before_restart(server))
     with serve() as server:
         yield asyncio.run(after_restart(server, queries))
-    with serve() as server:
-        yield asyncio.run(room(server, "300 users, each with a new null every 5 s", 300))
+    for size in (200, 300):
+        with serve() as server:
+            yield asyncio.run(room([server], f"{size} users", size))
+    with serve() as server, serve() as replica:
+        yield asyncio.run(room([server, replica], "300 users on two processes", 300))
     with serve() as server:
         yield asyncio.run(endurance(server))

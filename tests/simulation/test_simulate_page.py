@@ -227,3 +227,9 @@ def test_a_job_is_stopped_at_its_limit_and_the_next_one_runs(monkeypatch):
     assert "seconds of computing" in problems(open_page("simulate", settings(seed=77)))
     monkeypatch.undo()
     assert "10,000 samples" in said(opened(settings(seed=77)))
+
+
+def test_a_hidden_verdict_takes_the_rates_out_of_the_titles():
+    state = settings(view="joint").changed({"display.hide_verdict": True})
+    (board,) = shown(open_page("simulate", state), Board)
+    assert [panel.title for panel in board.panels[1:3]] == ["Reject μ = 0", "Reject σ = 1"]

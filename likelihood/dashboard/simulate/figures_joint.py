@@ -48,7 +48,9 @@ class Plane:
     """Of the three tests, at the null."""
 
 
-def board(scenario: Scenario, plane: Plane, study: Joint, critical: Array, movable: bool) -> Board:
+def board(
+    scenario: Scenario, plane: Plane, study: Joint, critical: Array, movable: bool, hidden: bool
+) -> Board:
     windows, null = (plane.sheet.across, plane.sheet.up), list(scenario.null.values())
     symbols = [window.parameter.symbol for window in windows]
     estimate = [plane.sheet.fit.estimate[name] for name in scenario.null]
@@ -69,7 +71,8 @@ def board(scenario: Scenario, plane: Plane, study: Joint, critical: Array, movab
     limits = _limits(study.estimates, null, estimate)
     axes = [build.axis(wording.hat(symbols[i]), limits[i], nticks=4) for i in (0, 1)]
     clouds = [
-        _cloud(title, study.estimates, which, axes, estimate) for title, which in events.items()
+        _cloud(title, study.estimates, which, axes, estimate, hidden)
+        for title, which in events.items()
     ]
     movable = movable and all(value in window for value, window in zip(null, windows, strict=True))
     variables = {
@@ -161,7 +164,12 @@ def _limits(estimates: Array, null: list[float], seen: list[float]) -> list[tupl
 
 
 def _cloud(
-    title: str, estimates: Array, which: Mask, axes: list[build.Axis], seen: list[float]
+    title: str,
+    estimates: Array,
+    which: Mask,
+    axes: list[build.Axis],
+    seen: list[float],
+    hidden: bool,
 ) -> Panel:
     kept, fallen = estimates[~which][:_MOST_DOTS], estimates[which][:_MOST_DOTS]
     # As marks each cloud is one path, where Plotly would make an element of every dot.
@@ -173,7 +181,7 @@ def _cloud(
     return Panel(
         build.figure([], *axes),
         f"{title}: {share} of the samples simulated with both nulls true.",
-        title=f"{title}: {share}",
+        title=title if hidden else f"{title}: {share}",
         marks=[*dots, marks.points(seen[0], seen[1], style.POINT.but(size=9), "data")],
         width=3,
         height=_SMALL,

@@ -58,9 +58,10 @@ def view(setup: Setup) -> None:
         lambda progress: _plane(setup, scenario, critical[2], progress),
         "Testing every pair of null values",
     )
+    hidden = show.verdict_hidden()
     board = cache.remember(
-        cache.key(key, cutoff, example),
-        lambda: figures_joint.board(scenario, plane, study, critical, not example),
+        cache.key(key, cutoff, example, hidden),
+        lambda: figures_joint.board(scenario, plane, study, critical, not example, hidden),
     )
     paths = dict(
         zip(figures_joint.KEYS, (f"question.values.{n}" for n in scenario.null), strict=True)
