@@ -124,9 +124,7 @@ def measure():
         heavy = [simulator(server, seed) for seed in range(5)]
         yield asyncio.run(room([server], "The same, beside five largest simulations", 100, heavy))
         leaving = [simulator(server, seed, 1.0) for seed in range(5, 10)]
-        yield asyncio.run(
-            room([server], "The same, beside five who leave in mid-run", 100, leaving)
-        )
+        yield asyncio.run(room([server], "The same, beside five who leave mid-run", 100, leaving))
         queries = asyncio.run(before_restart(server))
     with serve() as server:
         yield asyncio.run(after_restart(server, queries))
