@@ -1,5 +1,8 @@
 """Run a page without a browser, and read what it showed."""
 
+from functools import cache
+
+from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 from likelihood.dashboard.chart import Board
@@ -8,6 +11,9 @@ from likelihood.dashboard.state import State
 from likelihood.dashboard.tables import Table
 from tests.boards import words
 from tests.harness import ROOT
+
+# Each new app would read every installed package's metadata again, which outlasts most pages.
+manifest_scanner.scan_component_manifests = cache(manifest_scanner.scan_component_manifests)
 
 
 def open_page(name="test", state=None):
