@@ -18,7 +18,7 @@ from likelihood.inference.wald import wald, wald_batch
 from likelihood.model import Model, Parameter, Solution
 from likelihood.models.families.base import Family
 from likelihood.models.families.normal import Normal
-from likelihood.numerics import derivatives
+from likelihood.numerics import derivatives, least_squares
 from likelihood.numerics.derivatives import expand
 from likelihood.numerics.maximise import maximise
 from likelihood.numerics.roots import falling_root, first_true
@@ -221,3 +221,19 @@ def test_the_range_of_an_axis_is_nearly_the_interval(family):
         exact = interval(found, p.name, drop=4.5)
         near = approx((exact.low, exact.high), abs=0.02 * (exact.high - exact.low))
         assert span(found, p.name, 4.5) == near
+
+
+def test_a_failed_step_that_left_a_limited_coordinate_alone_does_not_freeze_it():
+    def local(point, rows):
+        a, b = point.T
+        misses = np.stack([np.exp(a) - 200, a * (b - 3)], axis=-1)
+        slopes = np.array([[np.exp(a), 0 * a], [b - 3, a]]).transpose(2, 0, 1)
+        small, reach = np.full(len(a), 1e-14), np.full(point.shape, [np.inf, 1.0])
+        cost, gradient = np.vecdot(misses, misses), np.vecmat(misses, slopes)
+        return least_squares.Local(point, cost, gradient, slopes.mT @ slopes, small, small, reach)
+
+    far = np.full(2, np.inf)
+    found = least_squares.descend(
+        local, np.zeros((1, 2)), -far, far, exact=np.zeros(2, bool), steps=200
+    )
+    assert found.point[0] == approx([math.log(200), 3])

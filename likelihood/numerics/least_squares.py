@@ -115,7 +115,8 @@ def descend(
             there = local(asked, rows)
             before, fall = fall, here.cost - there.cost
             stalled = ~(fall > 0)
-            leash = np.where(stalled, 0.3 * np.fmin(length, leash), np.minimum(2 * leash, 1))
+            too_far = stalled & (length > 0)
+            leash = np.where(too_far, 0.3 * np.fmin(length, leash), np.minimum(2 * leash, 1))
             plain, bend = _forecast(here, extra, asked - here.point)
             ratio = fall / (plain - trusted * bend)
             idle = np.where(fall > here.rounding, 0, idle + ~((before > 0) & (fall > 2 * before)))
