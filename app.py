@@ -13,13 +13,13 @@ def view(analysis: Analysis) -> None:
         show.sentence("Switch on a curve to see the likelihood and its verdict.")
         return
     lead = methods[-1]
-    bootstrap = calibration.result(analysis, lead)
+    bootstrap, refusal = calibration.result(analysis, lead)
     ruling = verdict.ruling(analysis, lead, bootstrap)
     picture.render(analysis, methods, ruling)
     results.oddities(analysis, lead)
     results.table(analysis, methods)
     results.notes(analysis, lead, ruling, bootstrap)
-    calibration.report(analysis, lead)
+    calibration.report(analysis, lead, bootstrap, refusal)
     working.render(analysis, methods)
 
 

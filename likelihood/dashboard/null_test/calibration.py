@@ -11,27 +11,23 @@ from likelihood.dashboard.simulate.bootstrap import calibrate, describe
 from likelihood.errors import InputError
 from likelihood.inference.simulation.bootstrap import Bootstrap
 
-_REFUSAL = "bootstrap refusal"
-
 
 def _applies(method: Method) -> bool:
     return method.id == "profile" and not method.test.exact and math.isfinite(method.test.statistic)
 
 
-def result(analysis: Analysis, method: Method) -> Bootstrap | None:
-    """The bootstrap, if the verdict is to rest on it. Its refusal leaves the rest of the page."""
-    st.session_state.pop(_REFUSAL, None)
+def result(analysis: Analysis, method: Method) -> tuple[Bootstrap | None, str]:
+    """The bootstrap, if the verdict is to rest on it, or else why it was refused."""
     with st.container(key="calibration"):
         if _applies(method) and (method.test.p_value is None or analysis.state.simulate.bootstrap):
             try:
-                return calibrate(analysis)
+                return calibrate(analysis), ""
             except InputError as error:
-                # For `report`, since a refusal is not cached and may be minutes in coming.
-                st.session_state[_REFUSAL] = str(error)
-    return None
+                return None, str(error)
+    return None, ""
 
 
-def report(analysis: Analysis, method: Method) -> None:
+def report(analysis: Analysis, method: Method, found: Bootstrap | None, refusal: str) -> None:
     if not _applies(method):
         return
     needed = method.test.p_value is None
@@ -43,10 +39,10 @@ def report(analysis: Analysis, method: Method) -> None:
         )
     if not needed:
         controls.switch("Calibrate p by simulation (parametric bootstrap)", "simulate.bootstrap")
-    if refusal := st.session_state.get(_REFUSAL):
+    if refusal:
         show.problem(refusal)
-    elif needed or analysis.state.simulate.bootstrap:
-        describe(analysis)
+    elif found:
+        describe(found, analysis.alpha)
 
 
 def rejection_rate(analysis: Analysis, bootstrap: Bootstrap) -> str:

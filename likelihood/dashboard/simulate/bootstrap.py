@@ -21,9 +21,8 @@ def calibrate(analysis: Analysis) -> Bootstrap:
     )
 
 
-def describe(analysis: Analysis) -> None:
-    found = calibrate(analysis)
-    show.sentence(figures_bootstrap.finding(found, analysis.alpha), verdict=True, quiet=True)
+def describe(found: Bootstrap, alpha: float) -> None:
+    show.sentence(figures_bootstrap.finding(found, alpha), verdict=True, quiet=True)
     show.sentence(figures_bootstrap.small_print(found), verdict=True, quiet=True)
 
 
