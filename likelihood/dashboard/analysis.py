@@ -18,6 +18,15 @@ from likelihood.model import Array, Model, Parameter
 
 T = TypeVar("T")
 
+_SPAN_DROP = 4.5
+
+
+def remembered_span(
+    identity: bytes, found: Fit, name: str, drop: float = _SPAN_DROP
+) -> tuple[float, float]:
+    """A finite range over which the profile falls by about `drop`. `identity` names the fit."""
+    return cache.remember(cache.key(identity, "span", name, drop), lambda: span(found, name, drop))
+
 
 class Analysis:
     """A property raises `InputError` where the state cannot give it."""
@@ -143,9 +152,8 @@ class Analysis:
         except InputError as error:
             raise InputError(f"Change the {role} value: {error}") from error
 
-    def span(self, name: str, drop: float = 4.5) -> tuple[float, float]:
-        """A finite range over which the profile falls by about `drop`."""
-        return self.remember(lambda: span(self.fit, name, drop), "span", name, drop)
+    def span(self, name: str, drop: float = _SPAN_DROP) -> tuple[float, float]:
+        return remembered_span(self.key, self.fit, name, drop)
 
     @property
     def df(self) -> int:

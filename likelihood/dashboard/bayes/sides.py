@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from likelihood.dashboard import cache, text
-from likelihood.dashboard.analysis import Analysis
+from likelihood.dashboard.analysis import Analysis, remembered_span
 from likelihood.dashboard.bayes import beliefs
 from likelihood.dashboard.bayes.beliefs import Belief
 from likelihood.dashboard.choice import Choice
@@ -20,11 +20,9 @@ from likelihood.inference.bayes.integrate import BRISK, Effort
 from likelihood.inference.bayes.problem import Problem, fitted
 from likelihood.inference.bayes.ttest import TTest
 from likelihood.inference.fit import Fit
-from likelihood.inference.profile import span
 from likelihood.model import Parameter
 
 _SURPRISING = 0.005
-_DROP = 4.5
 
 WORST_ERROR = 0.7
 """An evidence that may be out by more than a factor of two is not shown."""
@@ -56,9 +54,7 @@ class Side:
         """About three standard errors on either side of a parameter's estimate."""
         if isinstance(self.problem, TTest):
             return self.problem.statistic.span
-        # A model's identity is its `Analysis.key`, so this is the entry of `Analysis.span`.
-        key = cache.key(self.identity, "span", name, _DROP)
-        return cache.remember(key, lambda: span(self.fit, name, _DROP))
+        return remembered_span(self.identity, self.fit, name)
 
     def conflicts(self) -> list[str]:
         """A sentence for each prior that puts next to no weight where the likelihood is high."""
