@@ -31,6 +31,11 @@ def ran(target):
     return app
 
 
+def control(app, name):
+    """The widget that shows a setting just now."""
+    return app.get_by_key(app.session_state["ties"][name].key)
+
+
 def shown(app, kind=object):
     return [item for item in app.session_state["shown"].shown.values() if isinstance(item, kind)]
 

@@ -97,4 +97,4 @@ class Visitor:
         kind = element.WhichOneof("type")
         if kind in ("number_input", "text_area"):
             identity = getattr(element, kind).id
-            self.fields[identity.split("-", 2)[2]] = identity, fragment
+            self.fields[identity.split("-", 2)[2].partition("--")[0]] = identity, fragment

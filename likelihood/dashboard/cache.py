@@ -13,10 +13,13 @@ import cachetools
 import msgspec
 import numpy as np
 
+from likelihood.numerics.pulse import pulse
+
 T = TypeVar("T")
 
 BUDGET = 40 * 2**20
 _ENTRY_OVERHEAD = 1000
+_POLL = 0.05
 _PLAIN = (float, int, str)
 _SHARED = (type, ModuleType, Enum)
 """What the program holds anyway, and through which a walk would reach everything."""
@@ -48,10 +51,22 @@ def key(*parts: Any) -> bytes:
     return hashlib.blake2b(encoded, digest_size=16).digest()
 
 
+class _Guard(threading.Condition):
+    def wait(self, timeout: float | None = None) -> bool:
+        """A visitor who waits for another's computation can see that, and can leave."""
+        woken = super().wait(_POLL)
+        self.release()
+        try:
+            pulse()
+        finally:
+            self.acquire()
+        return woken
+
+
 _results: cachetools.LRUCache[bytes, tuple[Any, int]] = cachetools.LRUCache(
     BUDGET, getsizeof=lambda entry: entry[1]
 )
-_guard = threading.Condition()
+_guard = _Guard()
 
 
 @cachetools.cached(_results, key=lambda name, compute: name, condition=_guard)

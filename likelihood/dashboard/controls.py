@@ -10,31 +10,17 @@ from typing import Any
 import streamlit as st
 
 from likelihood.dashboard import session
-
-Writer = Callable[[Any], None]
-_TOLD = "widgets told"
+from likelihood.dashboard.ties import NUMBER_FORMAT, Tie, Writer, tie
 
 
-def begin(page: str) -> None:
-    """On another page the browser makes each widget anew, and must be told its value again."""
-    if st.session_state.get("widgets' page") != page:
-        st.session_state.update({"widgets' page": page, _TOLD: set()})
-
-
-def bound(path: str, value: Any = None, write: Writer | None = None) -> dict[str, Any]:
-    """The `key` and `on_change` that tie any widget to the setting at `path`.
+def bound(path: str, value: Any = None, write: Writer | None = None, labels: object = None) -> Tie:
+    """What ties any widget to the setting at `path`.
 
     `value` is what to show where that is not simply the setting, as when it has a default that
     depends on the data. `write` replaces the plain assignment, and then `path` is only a name.
     """
-    shown = session.current().at(path) if value is None else value
-    told = st.session_state.setdefault(_TOLD, set())
-    if path not in told or path not in st.session_state or st.session_state[path] != shown:
-        st.session_state[path] = shown
-        told.add(path)
 
-    def on_change() -> None:
-        entered = st.session_state[path]
+    def take(entered: Any) -> None:
         if entered is None:
             return
         if write:
@@ -42,7 +28,7 @@ def bound(path: str, value: Any = None, write: Writer | None = None) -> dict[str
         else:
             session.change({path: entered})
 
-    return {"key": path, "on_change": on_change}
+    return tie(path, session.current().at(path) if value is None else value, take, labels)
 
 
 def number(
@@ -55,16 +41,27 @@ def number(
     **options: Any,
 ) -> None:
     """A field for a real number, which shows all of its digits."""
-    shown = float(session.current().at(path) if value is None else value)
-    st.number_input(label, step=float(step), format="%.14g", **bound(path, shown, write), **options)
+    tied = bound(path, float(session.current().at(path) if value is None else value), write)
+    st.number_input(
+        label, value=tied.value, step=float(step), format=NUMBER_FORMAT, **tied.options, **options
+    )
+
+
+def optional_number(label: str, path: str, write: Writer, **options: Any) -> None:
+    """A field that may be emptied, when `write` is given None."""
+    tied = tie(path, session.current().at(path), write)
+    if tied.value is not None:
+        # Only a field without a default can be emptied, so this one is given its value every time.
+        session.notes[tied.key] = tied.value
+    st.number_input(label, value=None, step=1.0, format=NUMBER_FORMAT, **tied.options, **options)
 
 
 def integer(
     label: str, path: str, low: int, high: int, value: int | None = None, **options: Any
 ) -> None:
     shown = min(max(session.current().at(path) if value is None else value, low), high)
-    write = options.pop("write", None)
-    st.number_input(label, low, high, step=1, **bound(path, int(shown), write), **options)
+    tied = bound(path, int(shown), options.pop("write", None))
+    st.number_input(label, low, high, tied.value, step=1, **tied.options, **options)
 
 
 def choose(
@@ -81,12 +78,13 @@ def choose(
     chosen = session.current().at(path) if value is None else value
     if chosen not in names:
         chosen = next(iter(names))
-    tie = bound(path, chosen, write)
+    ids = list(names)
+    options |= bound(path, chosen, write, dict(names)).options
     if menu:
-        st.selectbox(label, list(names), format_func=names.__getitem__, **tie, **options)
+        st.selectbox(label, ids, ids.index(chosen), format_func=names.__getitem__, **options)
     else:
         st.segmented_control(
-            label, list(names), format_func=names.__getitem__, required=True, **tie, **options
+            label, ids, default=chosen, format_func=names.__getitem__, required=True, **options
         )
     return chosen
 
@@ -102,16 +100,23 @@ def several(
 ) -> None:
     """Any number of `names` (id to label), as pills."""
     chosen = (session.current().at(path) or ()) if value is None else value
-    tie = bound(path, [name for name in chosen if name in names], write)
+    tied = bound(path, [name for name in chosen if name in names], write, dict(names))
     st.pills(
-        label, list(names), format_func=names.__getitem__, selection_mode="multi", **tie, **options
+        label,
+        list(names),
+        default=tied.value,
+        format_func=names.__getitem__,
+        selection_mode="multi",
+        **tied.options,
+        **options,
     )
 
 
 def switch(
     label: str, path: str, value: bool | None = None, *, write: Writer | None = None, **options: Any
 ) -> None:
-    st.toggle(label, **bound(path, value, write), **options)
+    tied = bound(path, value, write)
+    st.toggle(label, tied.value, **tied.options, **options)
 
 
 def row(**options: Any) -> Any:

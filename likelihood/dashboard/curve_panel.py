@@ -49,8 +49,8 @@ def render(state: State) -> None:
     choice = state.model
     controls.choose("Curve", "model.mean", MEANS, write=_setter("mean"), menu=True)
     if choice.mean == "formula":
-        tie = controls.bound("model.formula", write=_setter("formula"))
-        st.text_input("Formula", max_chars=formula.MAX_LENGTH, help=_FORMULA_HELP, **tie)
+        tied = controls.bound("model.formula", write=_setter("formula"))
+        st.text_input("Formula", tied.value, formula.MAX_LENGTH, help=_FORMULA_HELP, **tied.options)
     typeset = st.container(key="curve-formula")
     with controls.row(gap="xsmall", wrap=False):
         if choice.mean == "polynomial":
@@ -133,19 +133,11 @@ def _starts(state: State, curve: Curve) -> None:
 def _start(parameter: Parameter) -> None:
     path = f"model.start.{parameter.name}"
 
-    def write() -> None:
-        value = st.session_state[path]
+    def write(value: float | None) -> None:
         if value is None or parameter.allows(value):
             session.change({path: value})
         else:
             session.refuse(f"{parameter.symbol} cannot start at {value:g}, outside its range.")
 
-    tie: dict[str, Any] = {**controls.bound(path), "on_change": write}
-    st.number_input(
-        text.markdown(parameter.symbol),
-        value=None,
-        step=1.0,
-        format="%.14g",
-        placeholder="found for you",
-        **tie,
-    )
+    label = text.markdown(parameter.symbol)
+    controls.optional_number(label, path, write, placeholder="found for you")

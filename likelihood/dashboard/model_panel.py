@@ -35,7 +35,7 @@ def render() -> None:
 def _use(choice: Choice) -> None:
     """A return to an earlier model of these data finds its null and fixed values unchanged."""
     before = session.current()
-    earlier: dict[bytes, State] = st.session_state.setdefault("earlier models", {})
+    earlier: dict[bytes, State] = session.notes.setdefault("earlier models", {})
     if any(
         state.data is not before.data and state.data != before.data for state in earlier.values()
     ):

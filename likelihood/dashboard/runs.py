@@ -5,6 +5,7 @@ import threading
 import streamlit as st
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
 from streamlit.runtime.scriptrunner_utils.script_run_context import get_script_run_ctx
+from streamlit.runtime.state import SessionState, get_session_state
 
 
 def count() -> int:
@@ -21,8 +22,21 @@ def partial() -> bool:
 def end_if_unwanted() -> None:
     """End this run if its visitor has left or has changed a control."""
     # Any look at the session lets Streamlit stop a run, but not for a change inside a fragment.
-    st.session_state.get("state")
+    get_session_state().__contains__("")
     context = get_script_run_ctx()
     requests = context.script_requests if context else None
     if requests and requests._state is ScriptRequestType.RERUN:
         st.rerun()
+
+
+def storage() -> SessionState:
+    """What `st.session_state` wraps. Using it never stops the run."""
+    return get_session_state()._state
+
+
+def forget_widget(key: str) -> None:
+    """Streamlit keeps the callback of every widget that it has ever drawn for a visitor."""
+    held = storage()
+    if identity := held._key_id_mapper.get_id_from_key(key):
+        held._key_id_mapper.delete(key)
+        held._new_widget_state.widget_metadata.pop(identity, None)

@@ -1,10 +1,9 @@
 """One visitor's current state."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any
 
-import streamlit as st
-
+from likelihood.dashboard import runs
 from likelihood.dashboard.state import State
 from likelihood.errors import InputError
 
@@ -12,12 +11,37 @@ _STATE = "state"
 _REFUSAL = "refusal"
 
 
+class _Notes(MutableMapping[str, Any]):
+    """`st.session_state`, less its way of ending the run when another is asked for.
+
+    That would cut a callback short, and Streamlit never calls it again for the same change.
+    """
+
+    def __getitem__(self, key: str) -> Any:
+        return runs.storage()[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        runs.storage()[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        del runs.storage()[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(runs.storage())
+
+    def __len__(self) -> int:
+        return len(runs.storage())
+
+
+notes = _Notes()
+
+
 def current() -> State:
-    return st.session_state.get(_STATE) or State()
+    return notes.get(_STATE) or State()
 
 
 def store(state: State) -> None:
-    st.session_state[_STATE] = state
+    notes[_STATE] = state
 
 
 def change(changes: Mapping[str, Any]) -> None:
@@ -29,9 +53,9 @@ def change(changes: Mapping[str, Any]) -> None:
 
 
 def refuse(reason: str) -> None:
-    st.session_state[_REFUSAL] = InputError(reason)
+    notes[_REFUSAL] = InputError(reason)
 
 
 def refusal() -> InputError | None:
     """The last refused change, once."""
-    return st.session_state.pop(_REFUSAL, None)
+    return notes.pop(_REFUSAL, None)

@@ -6,12 +6,12 @@ from pathlib import Path
 import streamlit as st
 
 from likelihood.dashboard import (
-    controls,
     data_panel,
     model_panel,
     runs,
     session,
     show,
+    ties,
     tuning,
     turns,
 )
@@ -27,7 +27,8 @@ def _asset(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
-_HEAD = f"<style>{_asset('shell.css')}</style><script>{_asset('commas.js')}</script>"
+_SCRIPT = _asset("commas.js") + _asset("ties.js")
+_HEAD = f"<style>{_asset('shell.css')}</style><script>{_SCRIPT}</script>"
 _ICON = _asset("icon.svg")
 _SHOWN = (InputError, turns.TooLongError)
 
@@ -42,7 +43,7 @@ def page(name: str, view: Callable[[Analysis], None]) -> None:
         initial_sidebar_state=300,
     )
     st.html(_HEAD, unsafe_allow_javascript=True)
-    controls.begin(name)
+    ties.begin(name)
     sharing.arrive()
     actions = _navigation()
     component.load()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from likelihood.dashboard import text
+from likelihood.dashboard import session, text
 from likelihood.dashboard.chart import Board, Style, component, page
 from likelihood.dashboard.figures.style import DARK
 from likelihood.dashboard.tables import Cell, Sentence, Table
@@ -29,7 +29,7 @@ class _Run:
 
 def begin(presenting: bool = False, hide_verdict: bool = False) -> None:
     """Start a run: set its flags. Call it once, before anything is shown."""
-    st.session_state["shown"] = _Run(presenting, hide_verdict)
+    session.notes["shown"] = _Run(presenting, hide_verdict)
 
 
 def verdict_hidden() -> bool:
@@ -90,7 +90,7 @@ def standalone(items: Sequence[Shown]) -> tuple[str, str]:
 
 
 def _run() -> _Run:
-    return st.session_state.setdefault("shown", _Run())
+    return session.notes.setdefault("shown", _Run())
 
 
 def _html(key: str, item: Table | Sentence) -> None:

@@ -11,7 +11,7 @@ from likelihood.dashboard.state import State
 from likelihood.data.dataset import Dataset
 from likelihood.inference.bayes.priors import prior
 from tests.boards import validate
-from tests.pages import open_page, problems, ran, rows, said, shown
+from tests.pages import control, open_page, problems, ran, rows, said, shown
 
 TEXTBOOK = State().changed({"model.fixed": {"sigma": 1}, "bayes.priors.mu": ("uniform", -5, 5)})
 
@@ -39,18 +39,18 @@ def test_the_textbook_finches_and_their_controls():
     assert "favour a free μ over μ = 0 by 1.37 to 1: barely worth mentioning" in said(app)
     assert rows(app)["μ = 0"]["Probability"] == "42.3%"
 
-    app = ran(app.button_group(key="bayes.preset").set_value(10.0))
+    app = ran(control(app, "bayes.preset").set_value(10.0))
     assert "μ = 0 ahead of a free μ by 7.32 to 1: substantial" in said(app)
-    app = ran(app.number_input(key="bayes.prior-mu-high").set_value(15.0))
+    app = ran(control(app, "bayes.prior-mu-high").set_value(15.0))
     assert rows(app)["a free μ"]["Bayes factor"] == pytest.approx(0.682828, rel=1e-5)
 
-    app = ran(app.selectbox(key="bayes.prior-mu").set_value(""))
+    app = ran(control(app, "bayes.prior-mu").set_value(""))
     assert "improper" in problems(app)
-    app = ran(app.number_input(key="bayes.prior-mu-low").set_value(99.0))
+    app = ran(control(app, "bayes.prior-mu-low").set_value(99.0))
     assert "below its high end" in problems(app)
     assert "uniform from −5 to 15" in said(app), "a refused prior changes nothing"
     for kind in ("normal", "cauchy", "gamma", "log_uniform", "beta", "uniform"):
-        app = ran(app.selectbox(key="bayes.prior-mu").set_value(kind))
+        app = ran(control(app, "bayes.prior-mu").set_value(kind))
         assert app.session_state["state"].bayes.priors["mu"][0] == kind and not problems(app)
 
 
@@ -82,7 +82,7 @@ def test_the_data_as_they_come_in():
 )
 def test_where_laplace_fails(label, cause):
     app = page(view="methods")
-    app = ran(app.button_group(key="bayes-failure").set_value(label))
+    app = ran(control(app, "bayes-failure").set_value(label))
     assert cause in said(app)
 
 

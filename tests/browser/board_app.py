@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from likelihood.dashboard import show, text
+from likelihood.dashboard import session, show, text
 from likelihood.dashboard.chart import (
     Board,
     Choice,
@@ -25,7 +25,7 @@ HOSTILE = '![a](/leak) <img src="/leak"> <a href="/leak">b</a> :red[c] $x$ www.e
 ORIGIN = 1e9
 
 st.set_page_config(layout="wide")
-state = st.session_state
+state = session.notes
 show.begin(presenting=state.get("presenting", False), hide_verdict=state.get("hide", False))
 component.load()
 held = state.setdefault("held", {"a": ORIGIN + 0.5, "cut": -2.0, "rate": 1.0})

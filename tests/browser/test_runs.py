@@ -42,3 +42,17 @@ def test_a_change_within_the_page_ends_a_simulation(server):
             return client.endings
 
     assert apart(visit()) == ["FINISHED_EARLY_FOR_RERUN"]
+
+
+def test_a_second_request_does_not_cut_the_reading_of_data_short(server):
+    many = " ".join(str(index % 7) for index in range(35_000))
+
+    async def visit():
+        async with visitor(server) as client:
+            await client.run()
+            await client.ask("data-box", many)
+            await asyncio.sleep(0.02)
+            await client.run("data-box", many)
+            return client.boards()
+
+    assert "Best fit: μ = 3," in apart(visit())

@@ -10,6 +10,7 @@ from likelihood.dashboard.curve_panel import MEANS, pointed
 from likelihood.dashboard.sharing.links import link
 from likelihood.dashboard.state import State
 from likelihood.data.dataset import Dataset
+from tests.pages import control
 
 APP = str(Path(__file__).resolve().parents[2] / "app.py")
 ENZYME = State().with_example("puromycin")
@@ -28,7 +29,7 @@ def plain(elements):
 def test_every_mean_is_typeset_and_fitted():
     app = opened(State().with_example("decay"))
     for mean in MEANS:
-        app.selectbox(key="model.mean").set_value(mean).run()
+        control(app, "model.mean").set_value(mean).run()
         assert not app.exception
         assert "f(x) = " in plain(app.sidebar.markdown)
         # With known errors and a curve of zero, no parameter is left to test.
@@ -37,20 +38,20 @@ def test_every_mean_is_typeset_and_fitted():
 
 def test_a_faulty_formula_stays_with_marks_under_the_fault():
     app = opened(ENZYME)
-    app.text_input(key="model.formula").set_value("a*exq(x)").run()
-    assert app.text_input(key="model.formula").value == "a*exq(x)"
+    control(app, "model.formula").set_value("a*exq(x)").run()
+    assert control(app, "model.formula").value == "a*exq(x)"
     assert app.sidebar.code[0].value == "a*exq(x)\n  ^^^"
     assert "Did you mean exp" in plain(app.error)
-    app.text_input(key="model.formula").set_value("V x/(K + x)").run()
+    control(app, "model.formula").set_value("V x/(K + x)").run()
     assert not app.error
     assert r"\frac{V\,x}{K + x}" in " ".join(each.value for each in app.sidebar.markdown)
 
 
 def test_the_noise_says_what_the_curve_stands_for():
     app = opened(ENZYME)
-    app.selectbox(key="model.noise").set_value("poisson").run()
+    control(app, "model.noise").set_value("poisson").run()
     assert "f(x) is the expected count" in plain(app.sidebar.caption)
-    app.selectbox(key="model.noise").set_value("binomial").run()
+    control(app, "model.noise").set_value("binomial").run()
     assert "column of trials" in plain(app.error)
 
 

@@ -16,7 +16,7 @@ from likelihood.dashboard.tables import Sentence
 from likelihood.data.dataset import Dataset
 from likelihood.errors import InputError
 from tests.boards import validate
-from tests.pages import open_page, problems, ran, rows, said, shown
+from tests.pages import control, open_page, problems, ran, rows, said, shown
 
 
 def own(*values, **changes):
@@ -52,13 +52,13 @@ def test_it_opens_on_the_finches_and_gives_each_of_the_three_verdicts():
     assert "At n = 5, the 1.92 rule rejects a true null 9.79% of the time" in said(app)
     assert "Best fit: μ = 1, σ = 2.228" in [p.title for p in shown(app, Board)[0].panels]
 
-    ran(app.button_group(key="question.tested-pair").set_value("sigma"))
+    ran(control(app, "question.tested-pair").set_value("sigma"))
     assert figures(rows(app)["Profile"]) == near(11.80085, 1, 0.000592, 0.003870)
     assert rows(app)["Profile"]["Likelihood interval"] == "1.332 to 4.854"
     assert the_verdict(app).startswith("σ = 1 is rejected")
     assert "The best σ is 2.994 at μ = −1, 2.442 at μ = 0, 2.228 at μ = 1." in said(app)
 
-    ran(app.button_group(key="question.tested-pair").set_value(""))
+    ran(control(app, "question.tested-pair").set_value(""))
     assert figures(rows(app)["Likelihood"]) == near(16.80085, 2, 0.000225, 0.001148)
     assert the_verdict(app).startswith("The joint null μ = 0 and σ = 1 is rejected")
     names = [trace.get("name", "") for trace in shown(app, Board)[0].panels[0].figure["data"]]
@@ -86,11 +86,11 @@ def test_the_verdict_is_that_of_the_best_curve_that_is_switched_on():
     app = open_page(state=State().changed({"test.curves": ["assumed"]}))
     assert the_verdict(app).startswith("μ = 0 is rejected at the 5% level if σ = 1 is assumed")
     assert shown(app, Board)[0].panels[1].title == "Best fit: μ = 1, σ = 1"
-    ran(app.number_input(key="question.assumed.sigma").set_value(2.0))
+    ran(control(app, "question.assumed.sigma").set_value(2.0))
     assert rows(app)["Assumed σ = 2"]["LR"] == pytest.approx(5 / 4)
-    ran(app.button_group(key="test.curves").set_value(["plug_in"]))
+    ran(control(app, "test.curves").set_value(["plug_in"]))
     assert "with σ plugged in (LR 1.008, large-sample p 0.315)" in the_verdict(app)
-    ran(app.button_group(key="test.curves").set_value([]))
+    ran(control(app, "test.curves").set_value([]))
     assert not shown(app, Board)
 
 
@@ -121,8 +121,8 @@ def test_restating_a_cutoff_does_not_move_it():
         app.session_state["cutoff-menu"] = True
         ran(app)
         app.session_state["cutoff-menu"] = True
-        ran(app.button_group(key="question.cutoff.given_as").set_value(kind))
-        assert app.number_input(key=f"question.cutoff.{field}").value == pytest.approx(value)
+        ran(control(app, "question.cutoff.given_as").set_value(kind))
+        assert control(app, f"question.cutoff.{field}").value == pytest.approx(value)
         assert rows(app)["Profile"]["Likelihood interval"] == before
 
 
@@ -134,9 +134,9 @@ def test_the_uniform_is_judged_on_its_two_degrees_of_freedom():
 
 def test_a_null_survives_a_look_at_another_model():
     app = open_page(state=own(172, 181, 165, 190, 177, **{"question.values.mu": 175}))
-    ran(app.selectbox(key="model.family").set_value("gamma"))
+    ran(control(app, "model.family").set_value("gamma"))
     assert the_verdict(app).startswith("α = 1 is")
-    ran(app.selectbox(key="model.family").set_value("normal"))
+    ran(control(app, "model.family").set_value("normal"))
     assert the_verdict(app).startswith("μ = 175 is not rejected")
 
 
@@ -146,19 +146,19 @@ def test_a_parameter_fixed_at_infinity_can_be_made_finite_again():
     app.session_state["fold-fixed"] = True
     ran(app)
     app.session_state["fold-fixed"] = True
-    ran(app.toggle(key="model.fixed.size-infinite").set_value(False))
+    ran(control(app, "model.fixed.size-infinite").set_value(False))
     assert 0 < app.session_state["state"].model.fixed["size"] < math.inf
 
 
 def test_bad_settings_get_a_message_and_leave_the_controls():
     app = open_page(state=State().changed({"question.tested": ["sigma"]}))
-    ran(app.number_input(key="question.cutoff.level").set_value(100.0))
+    ran(control(app, "question.cutoff.level").set_value(100.0))
     assert "100 cannot be the confidence level" in problems(app)
     assert app.session_state["state"].question.cutoff.level == 0.95
-    ran(app.number_input(key="question.values.sigma").set_value(-1.0))
+    ran(control(app, "question.values.sigma").set_value(-1.0))
     assert "Change the null value: sigma cannot be -1" in problems(app)
     assert not shown(app, Board)
-    ran(app.number_input(key="question.values.sigma").set_value(2.0))
+    ran(control(app, "question.values.sigma").set_value(2.0))
     assert the_verdict(app).startswith("σ = 2 is not rejected")
 
 
@@ -273,7 +273,7 @@ def test_a_refused_bootstrap_is_tried_once_and_a_report_gets_no_bare_lead_in(mon
     app = open_page(state=own(1, 4, 8.25, **{"model.family": "gamma", "simulate.bootstrap": True}))
     assert (len(tries), problems(app)) == (1, "Too long")
     app.session_state["fold-working"] = True
-    ran(app.toggle(key="simulate.bootstrap").set_value(False))
+    ran(control(app, "simulate.bootstrap").set_value(False))
     assert (len(tries), problems(app)) == (1, "")
     assert app.latex and not [s for s in shown(app, Sentence) if s.text.endswith(":")]
 

@@ -11,6 +11,7 @@ from likelihood.dashboard.state import State
 from likelihood.data.dataset import Dataset
 from likelihood.errors import InputError
 from likelihood.model import Law
+from likelihood.numerics.pulse import listening
 
 
 def test_changes_reach_their_path_and_none_removes():
@@ -62,3 +63,23 @@ def test_visitors_who_ask_at_once_share_one_computation():
     for thread in threads:
         thread.join()
     assert calls == [1]
+
+
+def test_one_who_waits_for_anothers_computation_can_leave():
+    key, begun, left = cache.key("awaited"), threading.Event(), threading.Event()
+
+    def compute():
+        begun.set()
+        return left.wait(10)
+
+    def leave():
+        raise KeyboardInterrupt
+
+    first = threading.Thread(target=cache.remember, args=(key, compute))
+    first.start()
+    begun.wait()
+    with listening(leave), pytest.raises(KeyboardInterrupt):
+        cache.remember(key, compute)
+    left.set()
+    first.join()
+    assert cache.remember(key, bool) is True

@@ -19,7 +19,7 @@ from likelihood.dashboard.simulate.setup import MAX_VALUES, MAX_WIDTH, Setup
 from likelihood.dashboard.state import State
 from likelihood.data.dataset import Dataset
 from tests.boards import validate
-from tests.pages import open_page, problems, rows, said, shown
+from tests.pages import control, open_page, problems, rows, said, shown
 
 
 def settings(example="finches", **values):
@@ -71,7 +71,7 @@ def test_the_textbook_neyman_pearson_case():
 
 def test_the_example_of_two_nulls_leaves_the_users_data_alone():
     app = opened(settings("michelson", view="joint"))
-    app.toggle(key="simulate.example").set_value(True).run()
+    control(app, "simulate.example").set_value(True).run()
     assert "μ = 0 falls (LR 4.29 against 3.84) and σ = 1 falls (LR 4.29" in said(app)
     assert "the pair stands (LR 5.57 against 5.99)" in said(app)
     assert app.session_state["state"].data == "michelson"
@@ -80,7 +80,7 @@ def test_the_example_of_two_nulls_leaves_the_users_data_alone():
 def test_n_can_be_set_and_one_sample_drawn():
     app = opened(settings(drawn=1))
     assert "Sample 1 has LR" in said(app)
-    app.number_input(key="simulate.n").set_value(30).run()
+    control(app, "simulate.n").set_value(30).run()
     assert "samples of n = 30" in said(app)
 
 
@@ -181,7 +181,7 @@ def test_the_data_are_known_for_ones_own_after_their_model_is_evicted():
 def test_an_n_beyond_the_limit_is_refused_in_words():
     state = State(data=Dataset((2.5e6,), trials=(5e6,)), model=Choice(family="binomial"))
     app = opened(state.changed({"simulate.view": "estimates", "simulate.replicates": 100}))
-    app.number_input(key="simulate.n").set_value(4_999_999).run()
+    control(app, "simulate.n").set_value(4_999_999).run()
     assert "own 5,000,000 or at most 1,000,000" in problems(app)
 
 
@@ -206,7 +206,7 @@ def test_bins_of_counts_hold_equally_many_possible_values():
 def test_the_first_page_offers_the_bootstrap_where_there_is_no_exact_p():
     app = open_page("test", settings("rainfall"))
     assert "data sets simulated" not in said(app)
-    app.toggle(key="simulate.bootstrap").set_value(True).run()
+    control(app, "simulate.bootstrap").set_value(True).run()
     assert "calibrated 5% cut-off" in said(app)
     assert "No replicate failed" in said(app)
 

@@ -23,5 +23,6 @@ def failure(state: State, label: str) -> State:
     return state.with_example(example).changed(changes)
 
 
-def load(label: str) -> None:
-    session.store(failure(session.current(), label))
+def load(label: str | None) -> None:
+    if label:
+        session.store(failure(session.current(), label))

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 from scipy import special
 
-from likelihood.dashboard import cache, controls, session, show, text, turns
+from likelihood.dashboard import cache, controls, session, show, text, ties, turns
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.bayes import (
     beliefs,
@@ -122,13 +122,8 @@ def methods_view(contest: Contest, odds: Odds) -> None:
         controls.choose("Centre the Gaussian on the", "bayes.laplace_at", places)
         # An example would replace data that the user has entered.
         if isinstance(state.data, str):
-            st.session_state["bayes-failure"] = None
-            st.pills(
-                "Load an example where Laplace fails",
-                failures.FAILURES,
-                key="bayes-failure",
-                on_change=lambda: failures.load(st.session_state["bayes-failure"]),
-            )
+            tied = ties.tie("bayes-failure", None, failures.load)
+            st.pills("Load an example where Laplace fails", failures.FAILURES, **tied.options)
     columns, rows = figures_methods.table(contest, odds, found)
     show.table("The evidence three ways", columns, rows, terms=figures_methods.TERMS, verdict=True)
     ways = zip(contest.sides, (odds.first, odds.second), strict=True)

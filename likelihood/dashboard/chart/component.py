@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 import streamlit as st
 
+from likelihood.dashboard import session
 from likelihood.dashboard.chart import page, wire
 from likelihood.dashboard.chart.board import Board, Edit
 from likelihood.dashboard.figures.style import DARK
@@ -58,16 +59,16 @@ def mount(
 
     def released() -> None:
         try:
-            release = msgspec.convert(st.session_state[widget].get("release"), _Release)
+            release = msgspec.convert(session.notes[widget].get("release"), _Release)
         except msgspec.ValidationError:
             return
-        st.session_state[answered] = release.ticket
+        session.notes[answered] = release.ticket
         if on_release:
             on_release(release.moved)
 
     message = {
         "key": key,
-        "ticket": st.session_state.get(answered),
+        "ticket": session.notes.get(answered),
         "listens": on_release is not None,
         "presenting": presenting,
         "notice": notice,

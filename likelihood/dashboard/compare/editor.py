@@ -73,8 +73,8 @@ def _held_value(analysis: Analysis, chosen: Sequence[Candidate]) -> None:
                 options[f"{candidate.label}: {p.symbol}"] = candidate.choice, p.name
 
     def add() -> None:
-        choice, name = options[st.session_state["held parameter"]]
-        held = replace(choice, fixed={**choice.fixed, name: st.session_state["held value"]})
+        choice, name = options[session.notes["held parameter"]]
+        held = replace(choice, fixed={**choice.fixed, name: session.notes["held value"]})
         _store([*(candidate.choice for candidate in chosen), held])
 
     if options:
@@ -86,7 +86,7 @@ def _held_value(analysis: Analysis, chosen: Sequence[Candidate]) -> None:
 
 def _formula(analysis: Analysis, chosen: Sequence[Candidate]) -> None:
     def add() -> None:
-        typed, noise = st.session_state["new formula"].strip(), analysis.state.model.noise
+        typed, noise = session.notes["new formula"].strip(), analysis.state.model.noise
         if typed:
             _store(
                 [*(c.choice for c in chosen), Choice(mean="formula", formula=typed, noise=noise)]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from likelihood.dashboard import controls, show, text
+from likelihood.dashboard import controls, session, show, text
 from likelihood.dashboard.data_panel import columns, grid, memory
 from likelihood.dashboard.data_panel.entry import Entry
 from likelihood.dashboard.data_panel.memory import Memory
@@ -43,12 +43,14 @@ def _draw(kept: Memory) -> None:
     controls.choose("Data", "data", _MENU, example.id if example else _OWN, write=_pick, menu=True)
     # Each slot exists on every run, so that the box is never mounted anew under the user's hands.
     st.html(_STYLE + (f"<p>{text.html(example.question)}</p>" if example else "<p hidden></p>"))
+    box = controls.bound("data-box", kept.box, memory.typed)
     st.text_area(
         "Numbers: edit, or paste yours",
+        box.value,
         height=min(72 + 22 * (kept.box.count("\n") + len(kept.box) // 30), 128),
         placeholder="Pasting here replaces the data in use." if kept.status else "4.1  5.3  3.8 …",
         help=_FORMATS,
-        **controls.bound("data-box", kept.box, memory.typed),
+        **box.options,
     )
     with st.container():
         _report(kept, example.credit if example else "")
@@ -113,7 +115,7 @@ def _answer(entry: Entry, answer: Dialect) -> None:
 def _tool(tool: str, kept: Memory) -> None:
     if tool == "upload":
         # A new key empties the widget, which frees the file and lets the same one be sent again.
-        key = f"data-upload-{st.session_state.get('data-uploads', 0)}"
+        key = _upload_key()
         st.file_uploader(
             "A CSV, TSV, text or xlsx file",
             key=key,
@@ -133,9 +135,14 @@ def _tool(tool: str, kept: Memory) -> None:
         st.caption("These data came ready to use, so there is nothing to choose.")
 
 
+def _upload_key() -> str:
+    return f"data-upload-{session.notes.get('data-uploads', 0)}"
+
+
 def _upload(key: str) -> None:
-    if file := st.session_state[key]:
-        st.session_state["data-uploads"] = st.session_state.get("data-uploads", 0) + 1
+    """A browser that is behind may report a file again."""
+    if key == _upload_key() and (file := session.notes[key]):
+        session.notes["data-uploads"] = session.notes.get("data-uploads", 0) + 1
         memory.uploaded(file.name, file.getvalue())
 
 

@@ -85,11 +85,15 @@ def _roles(entry: Entry, table: Table, roles: Roles) -> None:
                 "y", table.names, roles.values[0], lambda name: assign(values=(name,)), width=HALF
             )
     else:
+        tied = controls.bound(
+            "data-values", list(roles.values), lambda v: assign(values=tuple(v)), table.names
+        )
         st.multiselect(
             "Values",
             table.names,
+            tied.value,
             help="Several columns are pooled into one sample.",
-            **controls.bound("data-values", list(roles.values), lambda v: assign(values=tuple(v))),
+            **tied.options,
         )
     if roles.side_by_side:
         return
@@ -136,10 +140,10 @@ def _groups(entry: Entry, table: Table, roles: Roles, assign: Callable[..., None
 
 def _labels(entry: Entry, table: Table, column: str) -> list[str]:
     """The group column's labels, found once and not on every run."""
-    known = st.session_state.get("data-labels")
+    known = session.notes.get("data-labels")
     if not known or known[0] is not entry:
         labels = group_codes(table, column)[1][:_MOST_GROUPS]
-        known = st.session_state["data-labels"] = (entry, labels)
+        known = session.notes["data-labels"] = (entry, labels)
     return known[1]
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from likelihood.dashboard import session
 from likelihood.dashboard.data_panel import memory
 from likelihood.dashboard.data_panel.entry import Entry, Source
 from likelihood.data import cells
@@ -24,6 +25,7 @@ class _Sheet:
     rows: list[list[str]]
     source: Source
     """What the grid last showed or wrote. Any other source needs a new grid."""
+    edited: list[list[str]]
 
     @property
     def key(self) -> str:
@@ -38,12 +40,12 @@ def render(entry: Entry | None) -> None:
     if table is None:
         st.caption("The grid opens once there are rows to show.")
         return
-    sheet: _Sheet | None = st.session_state.get("data-sheet")
-    if sheet is None or sheet.source is not entry.source or sheet.key not in st.session_state:
+    sheet: _Sheet | None = session.notes.get("data-sheet")
+    if sheet is None or sheet.source is not entry.source or sheet.key not in session.notes:
         columns = [map(cells.label, table.cells(name)) for name in table.names]
         rows = [list(row) for row in zip(*columns, strict=True)]
-        sheet = _Sheet(sheet.number + 1 if sheet else 0, table, rows, entry.source)
-        st.session_state["data-sheet"] = sheet
+        sheet = _Sheet(sheet.number + 1 if sheet else 0, table, rows, entry.source, rows)
+        session.notes["data-sheet"] = sheet
     names = sheet.table.names
     titles = [entry.label or "value"] if len(names) == 1 and sheet.table.unnamed else names
     st.data_editor(
@@ -73,9 +75,11 @@ def edited_rows(rows: list[list[str]], edits: dict[str, Any]) -> list[list[str]]
 
 def _edited(sheet: _Sheet) -> None:
     entry, table = memory.recall().open, sheet.table
-    if entry is None:
+    rows = edited_rows(sheet.rows, session.notes[sheet.key])
+    # A browser that is behind may report a grid that has been replaced or closed.
+    if entry is None or entry.source is not sheet.source or rows == sheet.edited:
         return
-    rows = edited_rows(sheet.rows, st.session_state[sheet.key])
+    sheet.edited = rows
     if table.is_list or (len(table.names) == 1 and table.unnamed):
         written = "\n".join(
             ("" if table.names == (name,) and table.unnamed else f"{name}: ")

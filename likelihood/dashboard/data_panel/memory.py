@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import msgspec
-import streamlit as st
 
 from likelihood.dashboard import session
 from likelihood.dashboard.data_panel.entry import Entry, Source, account, contents
@@ -60,7 +59,7 @@ class Memory:
 def recall() -> Memory:
     """The record, renewed if a link, a lesson or a drag has changed the data."""
     state = session.current()
-    memory: Memory | None = st.session_state.get("data-memory")
+    memory: Memory | None = session.notes.get("data-memory")
     if memory is None:
         memory = mirror(state)
         memory.wanted = isinstance(state.data, Dataset)
@@ -74,16 +73,16 @@ def recall() -> Memory:
 
 def aside() -> list[Memory]:
     """The user's entries that other data have replaced, the latest first."""
-    return st.session_state.setdefault("data-aside", [])
+    return session.notes.setdefault("data-aside", [])
 
 
 def _switch(memory: Memory, last: bool = False) -> None:
     """Put `memory` in use, and set the one before it aside if the user would miss it."""
-    before: Memory | None = st.session_state.get("data-memory")
+    before: Memory | None = session.notes.get("data-memory")
     kept = [other for other in aside() if other is not memory]
     if before and before.precious:
         kept.insert(len(kept) if last else 0, before)
-    st.session_state["data-memory"], st.session_state["data-aside"] = memory, kept[:MOST_ASIDE]
+    session.notes["data-memory"], session.notes["data-aside"] = memory, kept[:MOST_ASIDE]
 
 
 def _reinstated(state: State) -> Memory | None:
@@ -188,4 +187,4 @@ def _offer_columns(entry: Entry) -> None:
     """Where the reader had to choose among columns or sheets, show the choice."""
     table = entry.table
     if table and (len(table.sheets) > 1 or (len(table.names) > 1 and not table.is_list)):
-        st.session_state[TOOL] = "columns"
+        session.notes[TOOL] = "columns"

@@ -49,7 +49,7 @@ def render() -> None:
         "data-truth",
         _MENU,
         plan.truth,
-        write=lambda truth: st.session_state.update({"data-plan": _new_plan(truth)}),
+        write=lambda truth: session.notes.update({"data-plan": _new_plan(truth)}),
         menu=True,
     )
     with controls.row(gap="xsmall"):
@@ -78,10 +78,10 @@ def render() -> None:
 
 
 def _current_plan() -> _Plan:
-    plan: _Plan | None = st.session_state.get("data-plan")
+    plan: _Plan | None = session.notes.get("data-plan")
     state = session.current()
     if plan is None or plan.data != state.data or _is_stale(plan, state):
-        plan = st.session_state["data-plan"] = _new_plan("model")
+        plan = session.notes["data-plan"] = _new_plan("model")
     return plan
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 from msgspec.structs import replace
 
-from likelihood.dashboard import controls, session, show, text
+from likelihood.dashboard import session, show, text, ties
 from likelihood.dashboard.lessons import course, facts, files
 from likelihood.dashboard.lessons.files import Lesson, Step
 from likelihood.dashboard.lessons.settings import Settings
@@ -103,9 +103,8 @@ def _words(lesson: Lesson, place: Settings) -> None:
 
 def _choices(labels: list[str], place: Settings) -> None:
     key = f"lesson-guess-{place.id}-{place.step}"
-    tie = controls.bound(key, place.guess, lambda guess: session.change({"lesson.guess": guess}))
-    if not 0 < place.guess <= len(labels):
-        st.session_state[key] = None
+    guess = place.guess if 0 < place.guess <= len(labels) else None
+    tied = ties.tie(key, guess, lambda made: session.change({"lesson.guess": made or 0}), labels)
     st.pills(
         "Your prediction",
         range(1, len(labels) + 1),
@@ -113,7 +112,8 @@ def _choices(labels: list[str], place: Settings) -> None:
         required=True,
         wrap=True,
         label_visibility="collapsed",
-        **tie,
+        default=tied.value,
+        **tied.options,
     )
 
 

@@ -34,7 +34,7 @@ def go(lesson: Lesson, place: Settings) -> None:
         aside.put(session.current())
     page, state = staged(lesson, place, session.current().display.presenting)
     session.store(state)
-    st.session_state[_DESTINATION] = page
+    session.notes[_DESTINATION] = page
 
 
 def leave(page: str, keep: bool = False) -> None:
@@ -43,11 +43,11 @@ def leave(page: str, keep: bool = False) -> None:
     state = now if keep else aside.get() or now
     session.store(replace(state, lesson=Settings(), display=Display(now.display.presenting)))
     aside.erase()
-    st.session_state[_DESTINATION] = page
+    session.notes[_DESTINATION] = page
 
 
 def travel(page: str) -> None:
-    destination = st.session_state.pop(_DESTINATION, page)
+    destination = session.notes.pop(_DESTINATION, page)
     if destination != page:
         st.switch_page(PAGES[destination].script, query_params=hooks.query())
 

@@ -38,9 +38,9 @@ class Visit:
 
 def visit() -> Visit:
     """A link that is pasted starts a new session, so a later query can only be an older one."""
-    if _VISIT not in st.session_state:
-        st.session_state[_VISIT] = _first(st.query_params.get(PARAMETER))
-    found: Visit = st.session_state[_VISIT]
+    if _VISIT not in session.notes:
+        session.notes[_VISIT] = _first(st.query_params.get(PARAMETER))
+    found: Visit = session.notes[_VISIT]
     if found.awaited and found.awaited.withheld not in tab.current().asked:
         _reunite(found, found.awaited)
     return found
@@ -49,7 +49,7 @@ def visit() -> Visit:
 def start_from(state: State) -> None:
     """Leave the address that the session began with, even if it could not be opened."""
     tab.current().release(visit().withheld)
-    st.session_state[_VISIT] = Visit()
+    session.notes[_VISIT] = Visit()
     session.store(state)
 
 

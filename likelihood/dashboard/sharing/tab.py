@@ -14,6 +14,7 @@ from typing import Any
 import msgspec
 import streamlit as st
 
+from likelihood.dashboard import session
 from likelihood.dashboard.sharing import document
 from likelihood.dashboard.sharing.document import Document
 from likelihood.data.dataset import Dataset
@@ -68,7 +69,7 @@ class Tab:
 
 
 def current() -> Tab:
-    return st.session_state.setdefault("tab-storage", Tab())
+    return session.notes.setdefault("tab-storage", Tab())
 
 
 def exchange(*, follows: bool) -> None:
@@ -92,7 +93,7 @@ def _text(kept: Document | None) -> str:
 
 def _listen() -> None:
     try:
-        current().hear(msgspec.convert(st.session_state[_KEY].get("news"), _News))
+        current().hear(msgspec.convert(session.notes[_KEY].get("news"), _News))
     except msgspec.ValidationError:
         return
 
