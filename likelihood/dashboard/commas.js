@@ -8,13 +8,23 @@ if (!window.likelihoodCommas) {
     const grouped = text.trim().match(/^([-+]?[1-9]\d{0,2}([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/);
     return grouped && grouped[1].replaceAll(grouped[2], "") + (grouped[3] ? `.${grouped[3]}` : "");
   };
+  // The keys typed in a row, with their marks as they were.
+  let typed = "";
+  const digits = (text) => text.replace(/\D/g, "");
+  document.addEventListener("focusin", () => (typed = ""));
   document.addEventListener("beforeinput", (event) => {
     const { target, data } = event;
-    if (target.type !== "number" || !/,|\..*\./.test(data ?? "")) return;
+    if (target.type !== "number") return;
+    const earlier = data && digits(typed) === digits(target.value) && !String(getSelection()) ? typed : "";
+    typed = earlier + (data ?? "");
+    // A second mark shows that the first grouped thousands.
+    const regroups = /^[.,]$/.test(data) && /[.,]/.test(earlier);
+    if (!regroups && !/,|\..*\./.test(data ?? "")) return;
     event.preventDefault();
     swapped.add(target);
-    const number = plain(data);
+    const number = regroups ? plain(`${typed}000`)?.slice(0, -3) : plain(data);
     if (number) {
+      if (regroups) document.execCommand("selectAll");
       document.execCommand("insertText", false, number);
     } else {
       target.setCustomValidity("The commas and points in this text do not make one number.");

@@ -86,10 +86,12 @@ def test_typing_the_grid_and_a_large_file(visit):
     expect(main.locator(".lk-board").first).to_be_visible()
 
     field = page.locator("input[type=number]").first
-    for pasted, read in (("1.234,5", "1234.5"), ("1,000,000", "1000000"), ("12,5", "12.5")):
-        field.select_text()
-        page.keyboard.insert_text(pasted)
-        expect(field).to_have_value(read)
+    marked = {"1.234,5": "1234.5", "-1,000,000.25": "-1000000.25", "1.000.000": "1000000"}
+    for written, read in (marked | {"12,5": "12.5"}).items():
+        for enter in (page.keyboard.insert_text, page.keyboard.type):
+            field.select_text()
+            enter(written)
+            expect(field).to_have_value(read)
     with rerun(page):
         field.press("Enter")
 
