@@ -141,13 +141,16 @@ def observations(
             raise InputError(f"{model} cannot take censored values. These can: {users}.")
 
     allowed = replace(family, extent=extent).allows(x)
+    exact = x <= family.largest_count
     if frequency is not None:
         frequency = numbers(frequency, "frequencies", len(x))
         require(is_count(frequency), frequency, "Frequencies must be whole numbers, 0 or more")
         if frequency.sum() > MAX_OBSERVATIONS:
             raise InputError(f"The frequencies may add up to at most {MAX_OBSERVATIONS:,}.")
         allowed |= frequency == 0
+        exact |= frequency == 0
     if family.column == "trials" and trials is None:
         require(allowed, x, f"{model} needs the number of trials unless every value is 0 or 1")
     require(allowed, x, f"{model} takes {family.support}")
+    require(exact, x, "A count can be at most 9e15")
     return Observations(family, x, extent, flags > 0, frequency)

@@ -128,6 +128,51 @@ def test_fits_on_a_boundary_count():
     assert within_chance(found.p_value, exact, 20_000)
 
 
+@pytest.mark.parametrize("mean", [1e12, 8e15, 1e16, 9e19])
+def test_huge_poisson_counts_give_the_statistic_its_chi_squared_law(mean):
+    counts = [3, 4, 3, 4]
+    for found, null in [
+        (fit_sample("poisson", counts), {"rate": mean}),
+        (fit_sample("negative_binomial", counts, fixed={"size": math.inf}), {"mean": mean}),
+        (fit_curve("constant", range(4), counts, noise="poisson"), {"b0": mean}),
+    ]:
+        made = bootstrap_test(found, null, 4999)
+        assert (made.p_value, made.failures) == (1 / 5000, 0)
+        assert stats.kstest(made.simulated, stats.chi2(1).cdf).pvalue > 1e-3
+
+
+def test_huge_negative_binomial_counts_have_the_p_value_of_their_gamma_limit():
+    counts, size, mean = np.array([1e15, 3e15, 9e15]), 2, 1e16
+    found = fit_sample("negative_binomial", counts, fixed={"size": size})
+    # The sample's mean over the true one is a gamma variable, here on a grid of its quantiles.
+    ratios = stats.gamma(3 * size, scale=1 / (3 * size)).ppf(np.arange(0.5, 20_000) / 20_000)
+    seen = counts.mean() / mean
+    exact = np.mean(ratios - np.log(ratios) >= seen - np.log(seen))
+    made = bootstrap_test(found, {"mean": mean}, 10_000)
+    assert made.failures == 0
+    assert within_chance(made.p_value, exact, 10_000)
+
+
+@pytest.mark.parametrize(
+    ("family", "null", "cause"),
+    [
+        ("poisson", {"rate": 1e21}, "too large to simulate"),
+        ("negative_binomial", {"mean": 1e21}, "too large to simulate"),
+        ("lognormal", {"mu": 1000}, "values overflow"),
+        ("normal", {"mu": 1e20, "sigma": 1}, "spread to rounding"),
+    ],
+)
+def test_a_null_whose_data_cannot_be_stored_is_refused(family, null, cause):
+    with pytest.raises(InputError, match=cause):
+        bootstrap_test(fit_sample(family, [1, 2, 3]), null)
+
+
+@pytest.mark.parametrize("family", ["poisson", "negative_binomial"])
+def test_only_simulated_counts_may_pass_the_largest_exact_one(family):
+    with pytest.raises(InputError, match=r"at most 9e15, but the one at position 2 is 1e\+16"):
+        fit_sample(family, [1, 1e16])
+
+
 def test_p_is_never_zero():
     assert bootstrap_test(fit_sample("normal", FINCHES), {"mu": 1e4}, 99).p_value == 0.01
 

@@ -9,7 +9,7 @@ import numpy as np
 from likelihood.errors import InputError
 from likelihood.inference.fit import Fit, Status
 from likelihood.inference.simulation.empirical import Rate, from_top, most_rejections, slack
-from likelihood.inference.simulation.runner import Progress, replicate
+from likelihood.inference.simulation.runner import Progress, replicate, stated
 from likelihood.inference.testing import checked_null, lr_batch, lr_test
 from likelihood.model import Array
 
@@ -82,4 +82,10 @@ def bootstrap_test(
         seed,
         progress=progress,
     )
+    if not np.isfinite(columns["statistic"]).any():
+        raise InputError(
+            f"No data set simulated with {stated(model, truth)} has a finite statistic, so there "
+            "is no bootstrap p-value. Values this extreme may overflow, or lose their spread to "
+            "rounding."
+        )
     return Bootstrap(test.statistic, columns["statistic"], truth, model.scheme)

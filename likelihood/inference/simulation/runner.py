@@ -63,7 +63,7 @@ def replicate(
         rows = min(pace.rows(m) if pace else largest, largest, replicates - done)
         began = time.thread_time()
         data, waiting = _take(waiting, blocks, rows)
-        with np.errstate(all="ignore"):  # A replicate that overflows is a counted failure.
+        with np.errstate(all="ignore"):  # A fit that overflows is a counted failure.
             measured = measure(data)
         for name, values in measured.items():
             values = np.asarray(values)
@@ -150,9 +150,18 @@ def _take(waiting: Array, blocks: Iterator[Array], rows: int) -> tuple[Array, Ar
 def _draw(model: Model, truth: Theta, rng: np.random.Generator, rows: int) -> Array:
     try:
         with np.errstate(all="ignore"):
-            return model.simulate(truth, rng, rows)
+            data = model.simulate(truth, rng, rows)
     except InputError:
         raise
     except (ValueError, OverflowError) as error:  # NumPy's samplers refuse impossible arguments.
-        values = ", ".join(f"{p.symbol} = {truth[p.name]:.4g}" for p in model.parameters)
-        raise InputError(f"This model cannot produce data when {values}.") from error
+        raise InputError(f"This model cannot produce data when {stated(model, truth)}.") from error
+    if np.isinf(data).any():
+        raise InputError(
+            f"This model cannot produce data when {stated(model, truth)}: its values overflow, "
+            "passing the largest number that can be stored (about 1e308)."
+        )
+    return data
+
+
+def stated(model: Model, truth: Theta) -> str:
+    return ", ".join(f"{p.symbol} = {truth[p.name]:.4g}" for p in model.parameters)

@@ -8,6 +8,7 @@ import numpy as np
 
 from likelihood.lazy import lazy
 from likelihood.model import Array, Mask
+from likelihood.models.counts import poisson_counts
 from likelihood.models.families.binomial import binomial_peak, shortfall
 from likelihood.models.families.normal import LOG_ROOT_2PI
 from likelihood.numerics.special import deviance, poisson_peak
@@ -62,7 +63,7 @@ class Noise:
         return self.terms(self.values(data), 1.0, data).sum(axis=-1)
 
     def invalid(self, mean: Array) -> Mask:
-        low, high = self.limits[0], min(self.limits[1], 1e18 if self.counts else math.inf)
+        low, high = self.limits
         return ~(np.isfinite(mean) & (mean >= low - _SLACK) & (mean <= high + _SLACK))
 
     def deviances(self, mean: Array, values: Array) -> Array:
@@ -107,7 +108,7 @@ class Poisson(Noise):
         return 2 * deviance(values, _touching(mean))
 
     def draw(self, mean: Array, sigma: Any, rng: np.random.Generator, count: int) -> Array:
-        return rng.poisson(np.maximum(mean, 0), (count, len(mean))).astype(float)
+        return poisson_counts(np.maximum(mean, 0), rng, (count, len(mean)))
 
     def pull(self, mean: Array, values: Array, softness: float) -> tuple[Array, Array, Any]:
         return _soft_pull(mean, values, softness)

@@ -37,6 +37,8 @@ class Family(ABC):
     support: ClassVar[str] = "any numbers"
     """Completes "this family takes …"."""
     discrete: ClassVar[bool] = False
+    largest_count: ClassVar[float] = np.inf
+    """A limit on a user's values, which simulated ones may pass."""
     column: ClassVar[Literal["trials", "exposure", None]] = None
     censoring: ClassVar[Literal["none", "general", "own"]] = "none"
     """"general" needs only `log_survival`; with "own", `summarise` takes the censoring too."""
@@ -173,8 +175,13 @@ def inside(parameter: Parameter, value: Any) -> Any:
     return parameter.bound(np.nan_to_num(parameter.unbound(value), posinf=5.0, neginf=-5.0))
 
 
+def is_whole(x: Array) -> Mask:
+    """0, 1, 2, … with no upper limit, since a simulated count may pass any."""
+    return np.isfinite(x) & (x >= 0) & (x == np.floor(x))
+
+
 def is_count(x: Array) -> Mask:
-    return (x >= 0) & (x <= MAX_COUNT) & (x == np.floor(x))
+    return is_whole(x) & (x <= MAX_COUNT)
 
 
 def need_spread(x: Array, centre: Any = None) -> None:

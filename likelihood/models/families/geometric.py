@@ -7,7 +7,7 @@ from scipy import special
 
 from likelihood.model import Array, Law, Mask, Parameter, Solution, Theta
 from likelihood.models.arrays import matrix, pack, unpack
-from likelihood.models.families.base import Family, Number, Values
+from likelihood.models.families.base import Family, Number, Values, is_whole
 from likelihood.models.families.binomial import shortfall
 from likelihood.models.laws import count_law
 
@@ -21,8 +21,7 @@ class Geometric(Family):
     discrete = True
 
     def allows(self, x: Array) -> Mask:
-        """With no upper limit, since a tiny p draws counts beyond any."""
-        return np.isfinite(x) & (x >= 0) & (x == np.floor(x))
+        return is_whole(x)
 
     def log_density(self, theta: Theta, x: Array) -> Array:
         return np.log(theta["p"]) + special.xlog1py(x, -theta["p"])

@@ -9,7 +9,15 @@ from scipy import special
 
 from likelihood.model import Array, Mask, Solution, Theta
 from likelihood.models.arrays import matrix
-from likelihood.models.families.base import Number, TableFamily, Values, is_count, positive
+from likelihood.models.counts import poisson_counts
+from likelihood.models.families.base import (
+    MAX_COUNT,
+    Number,
+    TableFamily,
+    Values,
+    is_whole,
+    positive,
+)
 from likelihood.models.table import Results, Table, on_table, weighted
 from likelihood.numerics.roots import falling_root
 from likelihood.numerics.special import (
@@ -39,6 +47,7 @@ class NegativeBinomial(TableFamily):
     )
     support = "only counts: 0, 1, 2, …"
     discrete = True
+    largest_count = MAX_COUNT
     special_cases: ClassVar[Mapping[str, Values]] = {
         "Poisson": {"size": math.inf},
         "Geometric": {"size": 1.0},
@@ -46,7 +55,7 @@ class NegativeBinomial(TableFamily):
     table_scale = "log"
 
     def allows(self, x: Array) -> Mask:
-        return is_count(x)
+        return is_whole(x)
 
     def log_density(self, theta: Theta, x: Array) -> Array:
         return poisson_peak(x) + _kernel(theta["mean"], theta["size"], x)
@@ -57,7 +66,7 @@ class NegativeBinomial(TableFamily):
     def draw(self, theta: Theta, rng: np.random.Generator, shape: tuple[int, int]) -> Array:
         size = min(theta["size"], _POISSON)
         rates = theta["mean"] * rng.standard_gamma(size, shape) / size
-        return rng.poisson(np.minimum(rates, 1e18)).astype(float)
+        return poisson_counts(rates, rng, shape)
 
     def solve(self, summary: Array, fixed: Theta, near: Theta | None) -> Solution:
         return Solution(on_table(_best, fixed, summary, self.widest_bin))

@@ -7,7 +7,8 @@ from scipy import special
 
 from likelihood.model import Array, Law, Mask, Theta
 from likelihood.models.arrays import matrix, pack
-from likelihood.models.families.base import Number, Values, is_count, positive
+from likelihood.models.counts import poisson_counts
+from likelihood.models.families.base import MAX_COUNT, Number, Values, is_whole, positive
 from likelihood.models.families.rates import RateFamily
 from likelihood.models.laws import count_law
 from likelihood.numerics.special import deviance, gamma_below, poisson_peak
@@ -22,6 +23,7 @@ class Poisson(RateFamily):
     latex = r"\sum_i \big(x_i\ln(\lambda t_i) - \lambda t_i - \ln x_i!\big)"
     support = "only counts: 0, 1, 2, …"
     discrete = True
+    largest_count = MAX_COUNT
     column = "exposure"
     extent: Array
 
@@ -31,13 +33,13 @@ class Poisson(RateFamily):
         return plain if (self.extent == 1).all() else self.latex
 
     def allows(self, x: Array) -> Mask:
-        return is_count(x)
+        return is_whole(x)
 
     def log_density(self, theta: Theta, x: Array) -> Array:
         return poisson_peak(x) - deviance(x, theta["rate"] * self.extent)
 
     def draw(self, theta: Theta, rng: np.random.Generator, shape: tuple[int, int]) -> Array:
-        return rng.poisson(np.minimum(theta["rate"] * self.extent, 1e18), shape).astype(float)
+        return poisson_counts(theta["rate"] * self.extent, rng, shape)
 
     def summarise(self, x: Array, censored: Mask | None = None) -> Array:
         events, exposure = x.sum(axis=-1), self.extent.sum()
