@@ -202,6 +202,46 @@ def test_refusals(mean, x, y, options, hint):
         lk.fit_curve(mean, x, y, **options)
 
 
+@pytest.mark.parametrize(
+    ("mean", "fixed", "cause"),
+    [
+        # The largest float is exp(709.78), and the smallest exp(−744.4).
+        ("a*exp(b) + c*x", {"b": 710}, "b = 710 held fixed, the curve overflows"),
+        ("a*exp(b*x + c)", {"c": 1000}, "c = 1000 held fixed, the curve overflows"),
+        ("a*exp(b*x)", {"a": 1, "b": 100}, "overflows or is infinite at x = 8"),
+        ("a*x + b", {"a": 1e200}, "the fit overflows"),
+        ("a*exp(1000 + b*x)", {}, "^The curve overflows"),
+        ("a*x/b", {"b": 0}, "b = 0 held fixed, the curve overflows or is infinite"),
+        ("a*x*ln(b)", {"b": -1}, "b = -1 held fixed, the curve has no value"),
+        ("a*exp(b) + c*x", {"b": -1000}, "does not depend on a:"),
+        ("a*b*x + exp(c)", {"c": 1}, "cannot be told apart"),
+    ],
+)
+def test_a_fixed_value_that_breaks_the_curve_is_named(mean, fixed, cause):
+    with pytest.raises(InputError, match=cause):
+        lk.fit_curve(mean, X, X + NOISE, fixed=fixed)
+
+
+@pytest.mark.parametrize(
+    ("b", "cause"),
+    [(100, "overflows or is infinite at x = 8"), (40, "so large at x = 12 that the fit overflows")],
+)
+def test_a_search_that_a_fixed_value_defeats_names_it(b, cause):
+    fit = lk.fit_curve("a*exp(b*x)", X, X + NOISE, fixed={"b": b})
+    assert fit.status == Status.FAILED
+    assert f"b = {b} held fixed, the curve" in (
+        said := words.trouble(fit.model, fit.data, fit.fixed)
+    )
+    assert cause in said
+
+
+def test_an_overflow_that_the_formula_absorbs_is_no_fault():
+    y = X + NOISE
+    step = lk.fit_curve("c + a/(1 + exp(-b*(x - 5.5)))", X, y, fixed={"b": 1e5})
+    assert step.estimate["c"] == pytest.approx(y[:5].mean())
+    assert step.estimate["a"] == pytest.approx(y[5:].mean() - y[:5].mean())
+
+
 def test_fixing_a_parameter_tells_the_others_apart():
     fit = lk.fit_curve("a*b*x", X, X + NOISE, fixed={"a": 2})
     assert fit.estimate["b"] == pytest.approx((X + NOISE) @ X / (X @ X) / 2)

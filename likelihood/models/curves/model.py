@@ -15,7 +15,7 @@ from likelihood.models.curves.limits import touching
 from likelihood.models.curves.mean import Cases, Mean
 from likelihood.models.curves.noise import Noise
 from likelihood.models.curves.solver import Solver, solver_of
-from likelihood.models.curves.structure import redundant
+from likelihood.models.curves.structure import breakdown, redundant, without_effect
 from likelihood.models.curves.typeset import name_latex, symbol
 from likelihood.models.families.normal import usual_sigma
 
@@ -138,7 +138,15 @@ class Curve(Model):
         if places < len(needed):
             raise InputError(words.too_few(len(needed), places))
         linear = self.solver.linear
-        if not linear and self.unidentified({}) and self.unidentified(fixed):
+        tangled = not linear and self.unidentified({}) and self.unidentified(fixed)
+        held = {name: fixed[name] for name in self.mean.names if name in fixed}
+        # A curve with no usable values has no derivatives, which looks like redundancy.
+        broken = breakdown(self.mean, self.x, held) if held or tangled else None
+        if broken and (tangled or self._overflows(data, fixed)):
+            raise InputError(words.broken(self, held, *broken))
+        if tangled and held and (flat := without_effect(self.mean, self.x, held)):
+            raise InputError(words.without_effect(self, held, flat))
+        if tangled:
             raise InputError(words.redundant(self, self.unidentified(fixed)))
         if linear and linear.rank(fixed) < len(free):
             raise InputError(words.redundant(self, redundant(self.mean, self.x, fixed)))
@@ -146,6 +154,11 @@ class Curve(Model):
             row = int(self.terms(fixed, data).argmin())
             height = self.predict(fixed, 0, self.x)[row]
             raise InputError(words.impossible(self.noise, self.x[row], height, data[row]))
+
+    def _overflows(self, data: Array, fixed: Theta) -> bool:
+        """Whether the search ends at ℓ = −∞. One that fails is explained by `words.trouble`."""
+        found = self.solve(self.summarise(data), fixed)
+        return bool(found.converged and not found.log_likelihood > -np.inf)
 
     def unidentified(self, held: Mapping[str, float]) -> tuple[str, ...]:
         held = {name: held[name] for name in self.mean.names if name in held}

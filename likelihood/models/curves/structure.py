@@ -9,6 +9,8 @@ from likelihood.models.curves.noise import Noise
 from likelihood.models.curves.points import Points
 
 _DRAWS = 24
+_LARGEST = 1e150
+"""Beyond this, a sum of squares may overflow."""
 
 
 def redundant(mean: Mean, x: Array, held: Theta) -> tuple[str, ...]:
@@ -39,6 +41,38 @@ def redundant(mean: Mean, x: Array, held: Theta) -> tuple[str, ...]:
         if not fewest:
             break
     return fewest
+
+
+def breakdown(mean: Mean, x: Array, held: Theta) -> tuple[float, float] | None:
+    """An x and the curve's unusable value there, if it has one at nearly any free values."""
+    free = [name for name in mean.names if name not in held]
+    plain = mean.at(dict.fromkeys(free, 1.0) | dict(held), x)[0]
+    if (np.abs(plain) < _LARGEST).all():
+        return None
+    worst = int(np.abs(plain).argmax())  # The first NaN, if there is one.
+    if free:
+        at = np.append(np.quantile(x, np.linspace(0, 1, 48), method="nearest"), x[worst])
+        curves = mean.at(_guessed(mean, at, held), at)[0]
+        # A wild guess may offset a huge fixed value, so a few usable curves prove nothing.
+        if (np.abs(curves) < _LARGEST).all(axis=-1).mean() > 0.05:
+            return None
+    return float(x[worst]), float(plain[worst])
+
+
+def without_effect(mean: Mean, x: Array, held: Theta) -> tuple[str, ...]:
+    """The free parameters that `held` multiplies by 0, or by a number that underflows to it."""
+    free = [name for name in mean.names if name not in held]
+    at = np.quantile(x, np.linspace(0, 1, 48), method="nearest")
+    slopes = mean.at(_guessed(mean, at, held), at, free)[1]
+    return tuple(name for i, name in enumerate(free) if not slopes[:, i].any())
+
+
+def _guessed(mean: Mean, x: Array, held: Theta) -> Theta:
+    """`held`, and many guesses at each of the other parameters."""
+    free = [name for name in mean.names if name not in held]
+    points = Points(x, np.ones((1, len(x))), Noise(np.ones(len(x))))
+    draws = guesses(mean, free, points, np.random.default_rng(0), 8 * _DRAWS)
+    return dict(zip(free, draws.T, strict=True)) | dict(held)
 
 
 def _dependent(vectors: Array) -> Mask:

@@ -7,6 +7,7 @@ import numpy as np
 
 from likelihood.model import Array, Theta
 from likelihood.models.curves.noise import Noise
+from likelihood.models.curves.structure import breakdown
 from likelihood.models.curves.typeset import name_latex
 from likelihood.phrases import listed
 
@@ -54,6 +55,32 @@ def redundant(curve: "Curve", names: Sequence[str]) -> str:
     )
 
 
+def _holding(curve: "Curve", held: Theta) -> str:
+    values = listed([f"{curve.parameter(name).symbol} = {v:g}" for name, v in held.items()])
+    return f"With {values} held fixed"
+
+
+def without_effect(curve: "Curve", held: Theta, names: Sequence[str]) -> str:
+    return (
+        f"{_holding(curve, held)}, the curve does not depend on {_listed(curve, names)}: look for "
+        "a factor that is 0, or too small to store. Change the fixed value or the formula."
+    )
+
+
+def broken(curve: "Curve", held: Theta, x: float, value: float) -> str:
+    subject = f"{_holding(curve, held)}, the curve" if held else "The curve"
+    if np.isfinite(value):
+        fault = f"is so large at x = {x:g} that the fit overflows"
+    elif np.isinf(value):
+        fault = f"overflows or is infinite at x = {x:g}"
+    else:
+        fault = (
+            f"has no value at x = {x:g}: look for overflow, a division by 0, or a logarithm or "
+            "root of a negative number"
+        )
+    return f"{subject} {fault}. Change {'the fixed value or ' * bool(held)}the formula."
+
+
 def invalid(noise: Noise, x: float, value: float) -> str:
     if not np.isfinite(value):
         return f"With these values the curve has no value at x = {x:g}, so no data can be drawn."
@@ -75,9 +102,15 @@ def trouble(curve: "Curve", data: Array, fixed: Theta) -> str:
     if curve.solver.linear:
         return ""
     survey = curve.solver.survey(curve.noise.values(data), fixed)
+    held = {name: fixed[name] for name in curve.mean.names if name in fixed}
+    fault = breakdown(curve.mean, curve.x, held) if held and not survey.sound else None
+    cause = broken(curve, held, *fault) if fault else ""
     if np.isinf(survey.deviance):
         valid = f"a value that {curve.noise.mean_is} can take" if curve.noise.counts else "a value"
-        return f"No parameter values were found that give the curve {valid} at every x."
+        none = f"No parameter values were found that give the curve {valid} at every x."
+        return f"{none} {cause}".strip()
+    if cause:
+        return cause
     if survey.doubtful:
         return (
             f"These data do not settle {_listed(curve, survey.doubtful)}: quite different values "
