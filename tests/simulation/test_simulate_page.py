@@ -150,6 +150,32 @@ def test_a_chance_that_a_difference_confines_is_the_nulls_own(counts, trials, di
     assert truth["p1"] == pytest.approx(p1[heights.argmax()], abs=1e-4)
 
 
+@pytest.mark.parametrize("contrast", ["difference", "ratio", "odds_ratio"])
+@pytest.mark.parametrize(
+    ("counts", "trials"),
+    [((5, 0), (10, 10)), ((0, 5), (10, 10)), ((5, 10), (10, 10)), ((100, 1), (200, 10))],
+)
+def test_equal_chances_are_simulated_at_the_pooled_one(counts, trials, contrast):
+    truth = two_groups(counts, trials, contrast).under_null.truth
+    assert truth["p1"] == pytest.approx(sum(counts) / sum(trials))
+
+
+@pytest.mark.parametrize("second", [(0, 0), (1, 0), (9, 12)])
+def test_equal_rates_and_means_are_simulated_at_the_pooled_one(second):
+    first = (3, 4, 5, 2, 6, 4, 3, 7, 1, 5)
+
+    def truth(family, offset=0.0):
+        data = Dataset(tuple(offset + v for v in first + second), group=(0,) * 10 + (1, 1))
+        return Setup(Analysis(State(data=data, model=Choice(family=family)))).under_null.truth
+
+    pooled = np.mean(first + second)
+    assert truth("poisson")["rate1"] == pytest.approx(pooled)
+    within = math.sqrt((10 * np.var(first) + 2 * np.var(second)) / 12)
+    for offset in (0.0, 1e9):
+        normal = truth("normal", offset)
+        assert (normal["mu1"] - offset, normal["sigma"]) == pytest.approx((pooled, within))
+
+
 def test_an_estimate_at_an_edge_follows_though_it_has_no_covariance():
     assert two_groups((10, 5), (10, 10), "odds_ratio").under_null.truth["p1"] == pytest.approx(0.75)
     laplace = Setup(Analysis(State(model=Choice(family="laplace"))))

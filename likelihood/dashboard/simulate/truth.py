@@ -13,6 +13,8 @@ from likelihood.lazy import lazy
 from likelihood.model import Parameter
 
 _ENTANGLED = 0.5
+_ORTHOGONAL = 1e-4
+"""A correlation that is no more than the error of its derivatives."""
 _NEAR = 0.5
 """The fall in ℓ at one standard error."""
 
@@ -109,10 +111,16 @@ def _correlated(
     """Those of `others` whose estimates are entangled with that of a tested parameter."""
     if not others:
         return []
+    # A contrast leaves the first group as it is, so the groups' common level would otherwise depend
+    # on which comes first. There, any correlation counts, and an estimate at an edge too.
+    grouped = len(fit.model.parts(fit.data)) > 1
     if (matrix := covariance(fit)) is not None:
         errors = np.sqrt(np.diag(matrix))
         tie = np.abs(matrix / errors / errors[:, None])[[fit.free.index(p) for p in tested]]
-        return [p for p in others if tie[:, fit.free.index(p)].max() > _ENTANGLED]
+        least = _ORTHOGONAL if grouped else _ENTANGLED
+        return [p for p in others if tie[:, fit.free.index(p)].max() > least]
+    if grouped:
+        return list(others)
 
     def fall(values: Mapping[str, float]) -> float:
         return fit.log_likelihood - held(fit, values).log_likelihood
