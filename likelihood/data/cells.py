@@ -29,6 +29,8 @@ _SPELLING = {".": _spelling(".", ","), ",": _spelling(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 _MISSING = {"", "na", "n/a", "n.a.", "<na>", "nan", "null", "none", "missing", "-", "--", "—", "."}
 
+LOOSE_COMMA = re.compile(r",(?:(?!\d)|(?<!\d,))")
+"""One without a digit on each side. A pattern that opens with a fixed character is found fast."""
 OUT_OF = re.compile(r"(\d+)(?: +(?:out of|of|in) +| *(/) *)(\d+)", re.IGNORECASE)
 DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}\b|\d{1,2}:\d\d|\d{1,2}[-. ]+[A-Z][a-z]{2}\b")
 SHEET_ERROR = re.compile(r"#(?:[A-Z/0]+[!?]|N/A|NV|#+)$|Err:\d+")

@@ -118,7 +118,7 @@ def _all_plain(column: Sequence[Cell], mark: Mark) -> Floats | None:
         values = np.array(column)
     else:
         joined = "\0".join(map(str, column))
-        if re.search(rf"[^0-9eE+\-\0{mark}]|,(?!\d)|(?<!\d),", joined):
+        if cells.LOOSE_COMMA.search(joined) or not re.fullmatch(rf"[0-9eE+\-\0{mark}]*", joined):
             return None
         try:
             values = np.array([float(t or "nan") for t in joined.replace(",", ".").split("\0")])

@@ -43,7 +43,7 @@ def text_grid(text: str, dialect: Dialect) -> Grid:
     lines = text.split("\n")
     if written := lists.written_lists(_COMMENT_LINE.sub("", text), dialect):
         return _noting(written, lines, titles=[])
-    if separator is None and re.search(r"\d \d{3}", text):
+    if separator is None and re.search(r" (?<=\d )\d{3}", text):
         lines = _without_margin(lines)
     sample = [line[:2000] for line in islice(filter(_has_content, lines), 150)]
     if separator is None:
@@ -103,7 +103,7 @@ def _rows(lines: list[str], separator: Separator) -> Grid:
     try:
         reader = separators.split((f"{line}\n" for line in (*lines, _END)), separator)
         for count, last in enumerate(reader, 1):
-            row: Row = list(map(str.strip, last))
+            row = tuple(map(str.strip, last))
             if any(row):
                 rows.append(row)
                 numbers.append(count)

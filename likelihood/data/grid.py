@@ -1,5 +1,6 @@
 """What the readers of text and of workbooks share: raw rows, the options and the limits."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -18,7 +19,8 @@ MAX_HEADING = 100
 
 Cell = str | float
 """Text, or a number that a workbook stored as one."""
-Row = list[Cell]
+Row = Sequence[Cell]
+"""Text gives tuples, which the garbage collector soon stops visiting, as it never does lists."""
 Mark = Literal[".", ","]
 Separator = Literal["\t", ";", "|", ",", " ", "\n"]
 

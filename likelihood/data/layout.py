@@ -38,6 +38,11 @@ def at(row: Row, column: int) -> Cell:
     return row[column] if column < len(row) else ""
 
 
+def down(rows: list[Row], column: int) -> list[Cell]:
+    """`at` for every row, without a call for each."""
+    return [row[column] if column < len(row) else "" for row in rows]
+
+
 def filled(rows: list[Row]) -> list[int]:
     """The columns that hold anything."""
     used: set[int] = set()
@@ -106,7 +111,7 @@ def _first_data_row(rows: list[Row]) -> tuple[int, list[int], list[int]]:
     # The later rows show the table's shape, whatever stands above it.
     typical = [rows[i] for i in counted[len(counted) // 2 :]]
     used = filled(typical)
-    numeric = [c for c in used if holds_numbers([at(row, c) for row in typical])]
+    numeric = [c for c in used if holds_numbers(down(typical, c))]
     first = counted[0]
     for index, row in enumerate(rows[: counted[-1]]):
         if len(used) > 1 and all(cells.is_word(at(row, c)) for c in used):
@@ -118,7 +123,7 @@ def _first_data_row(rows: list[Row]) -> tuple[int, list[int], list[int]]:
         if sum(at(above, c) != "" for c in used) < sum(at(rows[first], c) != "" for c in used):
             first += 1
     used = filled(rows[first:])
-    return first, used, [c for c in used if holds_numbers([at(row, c) for row in rows[first:]])]
+    return first, used, [c for c in used if holds_numbers(down(rows[first:], c))]
 
 
 def _is_setting(row: Row, used: list[int], numeric: list[int]) -> bool:
@@ -206,7 +211,7 @@ def _is_summary(row: Row, above: list[Row]) -> bool:
     column, key = next((c, cell) for c, cell in enumerate(row) if cell != "")
     if not _SUMMARY.fullmatch(str(key)) or not any(map(cells.is_number, row)):
         return False
-    name, labels = cells.fold(str(key)), [at(line, column) for line in above]
+    name, labels = cells.fold(str(key)), down(above, column)
     if name in {str(label).lower() for label in labels}:
         return False
     if name not in _ALSO_NAMES or holds_numbers(labels[:MAX_HEADING]):
@@ -216,7 +221,7 @@ def _is_summary(row: Row, above: list[Row]) -> bool:
         return True
     data = above[: len(above) - len(beside)]
     return all(
-        _is_statistic(name, cell, [at(line, c) for line in data])
+        _is_statistic(name, cell, down(data, c))
         for c, cell in enumerate(row)
         if cells.is_number(cell)
     )
@@ -249,6 +254,8 @@ def _align(header: Row, rows: list[Row], numbers: list[int], separator: str) -> 
         return []
     if separator == " " and len(widths) == 1 and len(rows[0]) != len(header):
         return []
+    if set(widths) == {len(header)}:
+        return header
     for row, number in zip(rows, numbers, strict=True):
         if len(row) > len(header) and any(row[len(header) :]):
             advice = "Put quotation marks around a cell that has the separator in it."

@@ -63,7 +63,7 @@ def written_lists(text: str, dialect: Dialect) -> Grid | None:
 def as_lists(lists: list[tuple[str, str]], dialect: Dialect) -> Grid:
     """Named runs of numbers, side by side."""
     split = [items(text, dialect) for _, text in lists]
-    rows: list[Row] = [list(row) for row in zip_longest(*(s[0] for s in split), fillvalue="")]
+    rows: list[Row] = list(zip_longest(*(s[0] for s in split), fillvalue=""))
     names = tuple(name for name, _ in lists)
     return Grid(rows, list(range(1, len(rows) + 1)), split[0][1], names)
 
@@ -72,7 +72,7 @@ def items(text: str, dialect: Dialect) -> tuple[list[str], Separator]:
     """The items of a run of numbers, and what mainly separates them."""
     gaps: tuple[Separator, ...] = (";", "\t", "|", ",", " ")
     main: Separator = next((gap for gap in gaps if gap in text.strip()), "\n")
-    spaced = re.sub(r",(?!\d)|(?<!\d),", " ", text)
+    spaced = cells.LOOSE_COMMA.sub(" ", text)
     if main in ";\t|" and dialect.separator != " ":
         spaced = _with_thousands_joined(spaced, main, dialect)
     if dialect.separator is None and (zeros := _SPACED_THOUSANDS.search(spaced)):

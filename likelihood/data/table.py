@@ -11,7 +11,7 @@ import numpy as np
 from likelihood.data import cells, columns
 from likelihood.data.columns import Floats, Numbers
 from likelihood.data.grid import Cell, Grid, Mark, check_size, quote
-from likelihood.data.layout import at, filled, find_layout, holds_numbers
+from likelihood.data.layout import at, down, filled, find_layout, holds_numbers
 from likelihood.errors import InputError
 from likelihood.lazy import lazy
 
@@ -48,7 +48,7 @@ class Table:
         self._top, self._decimal, self._typed = layout.rows[:_TOP], decimal, typed
         check_size(cells=len(layout.rows) * len(used))
         # A session keeps its table, and packed cells take a tenth of the room of rows of strings.
-        self._packed = {c: marshal.dumps([at(row, c) for row in layout.rows]) for c in used}
+        self._packed = {c: marshal.dumps(down(layout.rows, c)) for c in used}
         given = [cells.label(at(layout.header, column)) for column in used]
         self._columns = dict(zip(_distinct(given), used, strict=True))
         self.names = tuple(self._columns)
@@ -115,7 +115,7 @@ class Table:
     def cells(self, name: str, limit: int | None = None) -> list[Cell]:
         column = self._columns[self.find(name)]
         if limit is not None and limit <= _TOP:
-            return [at(row, column) for row in self._top[:limit]]
+            return down(self._top[:limit], column)
         return marshal.loads(self._packed[column])[:limit]
 
     def parse(self, name: str) -> Numbers:

@@ -13,7 +13,7 @@ from typing import Any
 import openpyxl
 
 from likelihood.data import cells
-from likelihood.data.grid import MAX_UNPACKED_BYTES, Cell, Grid, Row, check_size, quote
+from likelihood.data.grid import MAX_UNPACKED_BYTES, Cell, Grid, check_size, quote
 from likelihood.errors import InputError
 
 _UNSAVED_FORMULA = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
@@ -65,7 +65,7 @@ def _promise(sheet: Any) -> int:
     return min(4, sum(any(map(cells.is_number, row)) for row in islice(_rows(sheet), 150)))
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _rows(sheet: Any) -> Iterator[list[Cell]]:
     sheet.reset_dimensions()  # The size that a file declares is often wrong.
     seen = kept = 0
     for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
@@ -88,7 +88,7 @@ def _cell(value: object) -> Cell:
     return str(value).strip()
 
 
-def _show_unsaved(raw: bytes, name: str, rows: list[Row]) -> None:
+def _show_unsaved(raw: bytes, name: str, rows: list[list[Cell]]) -> None:
     """Put in each formula that no spreadsheet has worked out, lest it pass for an empty cell."""
     with closing(openpyxl.load_workbook(io.BytesIO(raw), read_only=True)) as book:
         for row, formulas in zip(rows, _rows(book[name]), strict=False):
