@@ -5,24 +5,33 @@ const magnitude = (value) => Math.floor(Math.log10(Math.abs(value)));
 const trim = (numeral) => (numeral.includes(".") ? numeral.replace(/\.?0*$/, "") : numeral).replace("-", "−");
 const scientific = (mantissa, power) => `${trim(mantissa)} × 10${raised(power)}`;
 
+/** `value.toFixed(places)` or the like, but an exact half goes to the even digit, as in Python. */
+function written(value, method, places) {
+  const half = value[method](places + 40).match(/^(.*[02468])\.?50{39}(e.*)?$/);
+  return half ? half[1] + (half[2] ?? "") : value[method](places);
+}
+
+const exponential = (value, digits) => written(value, "toExponential", digits - 1).split("e");
+const fixed = (value, places) => written(value, "toFixed", places);
+
 function number(value, digits, scale) {
   if (Number.isNaN(value)) return "—";
-  if (Math.abs(value) >= 1e308) return value > 0 ? "∞" : "−∞";
+  if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
   if (value === 0) return "0";
-  if (scale) {
+  if (scale && Number.isFinite(scale)) {
     if (Math.abs(value) < 1e-9 * Math.abs(scale)) return "0";
     digits = Math.max(digits, Math.min(magnitude(value) - magnitude(scale) + digits - 1, 15));
   }
-  const [mantissa, power] = value.toExponential(digits - 1).split("e");
+  const [mantissa, power] = exponential(value, digits);
   if (+power < -4 || +power >= Math.max(6, digits)) return scientific(mantissa, +power);
-  return trim(value.toFixed(Math.max(digits - 1 - power, 0)));
+  return trim(fixed(value, Math.max(digits - 1 - power, 0)));
 }
 
 export const formats = {
   number,
   decimals(value, places) {
     if (!(Math.abs(value) < 1e12)) return number(value, 4);
-    return value.toFixed(places).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
+    return fixed(value, places).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
   },
   p_value: (value, digits) => (value < 1e-300 ? "< 10⁻³⁰⁰" : number(value, digits)),
   percent(share, digits) {
@@ -31,9 +40,9 @@ export const formats = {
     return `${number(100 * share, digits)}%`;
   },
   from_log(value, digits) {
-    if (!(Math.abs(value) >= 700 && Math.abs(value) < 1e308)) return number(Math.exp(value), digits);
+    if (!Number.isFinite(value) || Math.abs(value) < 700) return number(Math.exp(value), digits);
     const power = Math.floor(value / Math.LN10);
-    const [mantissa, carry] = (10 ** (value / Math.LN10 - power)).toExponential(digits - 1).split("e");
+    const [mantissa, carry] = exponential(10 ** (value / Math.LN10 - power), digits);
     return scientific(mantissa, power + +carry);
   },
 };

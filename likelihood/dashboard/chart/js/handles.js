@@ -71,12 +71,13 @@ export class Handle {
       "data-moves": this.isLine ? this.axes[0] : "xy", "data-variables": names.join(" "),
       "aria-label": names.map((name) => values.variables[name].label).join(" and "),
       "aria-valuemin": from, "aria-valuemax": to, "aria-valuenow": values.get(names[0]),
-      "aria-valuetext": names.map((name) => formats.number(values.get(name), 4, scale.log ? 0 : to - from)).join(" and "),
+      "aria-valuetext": this.axes.map((axis) => formats.number(values.of(this.coordinate(axis)), 4, scale.log ? 0 : to - from)).join(" and "),
     });
   }
 
   /** Start a drag, if this press is for this handle. A grip is held where it was taken. */
   press(start, onGrip) {
+    if (this.board.values.edited) return null;
     if (!onGrip && !(this.spec.anywhere && this.scales.x.holds(start.x) && this.scales.y.holds(start.y))) return null;
     const offsets = this.axes.map((axis) => (onGrip ? this.pixel(axis) - start[axis] : 0));
     const move = (to) => this.axes.forEach((axis, i) => this.board.move(this.spec[axis], this.scales[axis].pick(to[axis] + offsets[i])));

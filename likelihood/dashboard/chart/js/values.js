@@ -6,6 +6,9 @@ import { nearest, read, unpack } from "./lookup.js";
 
 const OPERATORS = { add: (a, b) => a + b, subtract: (a, b) => a - b, multiply: (a, b) => a * b, min: Math.min, max: Math.max };
 
+/** JSON has no infinity, so Python sends 1e308 in its place. */
+const unbounded = (value) => (Math.abs(value) >= 1e308 ? value * Infinity : value);
+
 export const item = (value, i) => (typeof value === "number" ? value : value[i]);
 
 /** How many entries numbers and arrays have when taken together. */
@@ -27,6 +30,17 @@ export class Values {
     if (value === this.variables[name]?.value) this.changed.delete(name);
     else this.changed.set(name, value);
     this.known.clear();
+  }
+
+  /** Take these changes in place of the present ones. */
+  restore(changes) {
+    this.changed = new Map(changes);
+    this.known.clear();
+  }
+
+  /** Whether an observation has been edited. Its place and its index are not among the variables. */
+  get edited() {
+    return [...this.changed.keys()].some((name) => !this.variables[name]);
   }
 
   stops(name) {
@@ -57,9 +71,9 @@ export class Values {
 
   /** A number or an array. */
   of(node) {
-    if (node === null || typeof node !== "object") return node === null ? NaN : Number(node);
+    if (node === null || typeof node !== "object") return node === null ? NaN : unbounded(Number(node));
     if (Array.isArray(node)) return node.map((part) => this.of(part));
-    if (node.type === "Var") return this.get(node.name);
+    if (node.type === "Var") return unbounded(this.get(node.name));
     if (node.type === "Lookup") return this.lookUp(node);
     if (node.type !== "Operation") return unpack(node);
     const [left, right, apply] = [this.of(node.left), this.of(node.right), OPERATORS[node.operator]];
@@ -78,7 +92,7 @@ export class Values {
     if (typeof node === "string") return node;
     if (Array.isArray(node)) return node.map((part) => this.text(part)).join("");
     const value = this.of(node.value);
-    if (node.type === "Number") return formats[node.format](value, node.digits, node.scale);
+    if (node.type === "Number") return formats[node.format](value, node.digits, this.of(node.scale));
     if (Number.isNaN(value)) return "—";
     return this.text(node.texts[Array.from(this.of(node.cuts)).filter((cut) => value >= cut).length]);
   }
