@@ -3,6 +3,7 @@
 import { clamp } from "./dom.js";
 
 const FAR = 3000; // pixels beyond the plot at which a line is cut short
+const FARTHEST = 1e12; // pixels at which a line's direction can still be worked out
 
 /** Round to the power of ten just below `step`, so that a drag gives 0.35 and not 0.3487. */
 export function rounded(value, step) {
@@ -25,7 +26,7 @@ class Scale {
     const share = (place - this.first) / (this.last - this.first);
     const edge = Math.abs(value) >= 1e307 || Math.abs(place) === Infinity;
     const pixel = this.from + (edge ? clamp(share, 0, 1) : share) * (this.to - this.from);
-    return clamp(pixel, this.low - FAR, this.high + FAR);
+    return clamp(pixel, -FARTHEST, FARTHEST);
   }
 
   value(pixel) {
@@ -51,10 +52,24 @@ class Scale {
   }
 }
 
-/** The scales of a subplot such as "xy2", or null if Plotly drew none. */
-export function subplot(plot, name = "xy") {
-  const [, x, y] = name.match(/x(\d*)y(\d*)/);
-  const axes = [plot._fullLayout[`xaxis${x}`], plot._fullLayout[`yaxis${y}`]];
+/** A line of pixels, kept near the plot. It bends only out of sight, so its slopes stay true. */
+export function shortened(line, { x, y }) {
+  const box = [x, y].map(({ low, high }) => [low - FAR, high + FAR]);
+  if (line.every(([a, b]) => x.holds(a, FAR) && y.holds(b, FAR))) return line;
+  return line.flatMap((to, i) => {
+    const from = line[i - 1] ?? to;
+    const crossings = box.flatMap((sides, k) => sides.map((side) => (side - from[k]) / (to[k] - from[k])));
+    const shares = [...crossings.filter((share) => share > 0 && share < 1).sort((a, b) => a - b), 1];
+    return shares.map((share) => box.map((sides, k) => clamp(from[k] + share * (to[k] - from[k]), ...sides)));
+  });
+}
+
+/** The two axes of a subplot: "x" and "y2" for "xy2". */
+export const axesOf = (name = "xy") => name.match(/[xy]\d*/g);
+
+/** The scales of a subplot, or null if Plotly drew none. */
+export function subplot(plot, name) {
+  const axes = axesOf(name).map((id) => plot._fullLayout[`${id[0]}axis${id.slice(1)}`]);
   return axes.every((axis) => axis?._length) ? { x: new Scale(axes[0]), y: new Scale(axes[1]) } : null;
 }
 

@@ -1,5 +1,6 @@
 // Marks as SVG paths. Their looks are attributes, so that a saved picture needs no stylesheet.
 
+import { shortened } from "./axes.js";
 import { set, svg } from "./dom.js";
 import { item, length } from "./values.js";
 
@@ -49,12 +50,18 @@ function beyond([[x, y], [x2, y2]], along, across) {
 function shape({ kind, style }, columns, { x, y }, theme) {
   const rows = (make) => Array.from({ length: length(columns) }, (_, i) => make(i));
   const point = (i, a, b) => [x.pixel(item(columns[a], i)), y.pixel(item(columns[b], i))];
-  const paths = (lines, more = () => "") => ({ lines, d: lines.map((l) => through(l) + more(l)).join("") });
-  if (kind === "curve" || kind === "region") return paths(runs(rows((i) => point(i, 0, 1))));
+  const near = (lines) => lines.map((line) => shortened(line, { x, y }));
+  const paths = (whole, end = "") => {
+    const lines = near(whole);
+    return { lines, d: lines.map((line) => through(line) + end).join("") };
+  };
+  const closed = (line) => [...line, line[0]];
+  if (kind === "curve") return paths(runs(rows((i) => point(i, 0, 1))));
+  if (kind === "region") return paths(runs(rows((i) => point(i, 0, 1))).map(closed));
   if (kind === "area") {
     const pairs = runs(rows((i) => [...point(i, 0, 1), ...point(i, 0, 2)]));
     const outlines = pairs.map((run) => [...run, ...run.map((pair) => pair.slice(2)).reverse()]);
-    return { lines: pairs, d: paths(outlines, () => "Z").d };
+    return { lines: near(pairs), d: paths(outlines, "Z").d };
   }
   if (kind === "points" || kind === "label") {
     const points = rows((i) => point(i, 0, 1)).filter(([a, b]) => x.holds(a) && y.holds(b));

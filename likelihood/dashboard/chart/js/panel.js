@@ -1,6 +1,6 @@
 // One Plotly figure, with an SVG layer over it for everything that moves.
 
-import { hold, subplot } from "./axes.js";
+import { axesOf, hold, shortened, subplot } from "./axes.js";
 import { html, resize, set, setText, svg } from "./dom.js";
 import { Dots } from "./dots.js";
 import { Handle, makeGrip } from "./handles.js";
@@ -43,15 +43,16 @@ export class Panel {
     const { spec, theme, plot } = this;
     this.width = width;
     if (!width) return; // folded away
+    const subplots = [...new Set([...spec.marks.map((mark) => mark.options), ...spec.handles].map(({ axes = "xy" }) => axes))];
     const frame = [theme.id, width, this.height].join();
-    if (spec.figure !== this.figure || frame !== this.frame) {
+    if (spec.figure !== this.figure || frame !== this.frame || subplots.some((name) => !subplot(plot, name))) {
       [this.figure, this.frame] = [spec.figure, frame];
       const { data, layout } = theme.figure(spec.figure, width, this.height);
       // Plotly draws no subplot that has no trace.
-      for (const name of new Set([...spec.marks.map((mark) => mark.options.axes), ...spec.handles.map((h) => h.axes)])) {
-        const [, xaxis, yaxis] = name?.match(/(x\d*)(y\d*)/) ?? [];
+      for (const name of subplots) {
+        const [xaxis, yaxis] = axesOf(name);
         const used = data.some((trace) => (trace.xaxis ?? "x") === xaxis && (trace.yaxis ?? "y") === yaxis);
-        if (name && !used) data.push({ type: "scatter", x: [], y: [], xaxis, yaxis, showlegend: false });
+        if (!used) data.push({ type: "scatter", x: [], y: [], xaxis, yaxis, showlegend: false });
       }
       if (spec.hold && plot.layout) hold(layout, plot.layout);
       const scene = plot._fullLayout?.scene?._scene;
@@ -88,7 +89,7 @@ export class Panel {
       const points = rows.map(({ x, y }) => [scales.x.pixel(x ?? NaN), scales.y.pixel(y ?? NaN)]);
       const joined = trace.mode?.includes("lines");
       const colour = joined ? trace.line.color : trace.type === "bar" ? trace.marker?.line.color : trace.marker?.color;
-      const lines = joined ? runs(points) : points.map((point) => [point]);
+      const lines = joined ? runs(points).map((line) => shortened(line, scales)) : points.map((point) => [point]);
       const radius = joined ? undefined : (trace.marker?.size || 4) / 2 || 4;
       return [{ owner: trace, text: trace.meta?.label, lines, scales, radius, colour }];
     });
