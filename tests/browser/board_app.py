@@ -28,7 +28,7 @@ st.set_page_config(layout="wide")
 state = session.notes
 show.begin(presenting=state.get("presenting", False), hide_verdict=state.get("hide", False))
 component.load()
-held = state.setdefault("held", {"a": ORIGIN + 0.5, "cut": -2.0, "rate": 1.0})
+held = state.setdefault("held", {"a": ORIGIN + 0.5, "cut": -2.0, "rate": 1.0, "step": 1})
 dots = state.setdefault("dots", [1.0, 2.0, 4.0])
 
 
@@ -80,16 +80,19 @@ def parabola():
         height=260,
     )
     side = Choice(height, [Var("cut")], ["below", "above"])
+    steps = ["one", "two", "three"]
     return Board(
         [first, second, third],
         [
             Readout(f"exactly {exact:.6f}", ["about ", Number(height), " ", side], verdict=True),
-            Readout("one", Choice(Var("step"), [2, 3], ["one", "two", "three"]), place="below"),
+            Readout(
+                steps[int(held["step"]) - 1], Choice(Var("step"), [2, 3], steps), place="below"
+            ),
         ],
         {name: Variable(value, name) for name, value in held.items()}
         | {
             "cut": Variable(held["cut"], "cut", high=-0.5),
-            "step": Variable(1, "step", stops=[1, 2, 3], local=True),
+            "step": Variable(held["step"], "step", stops=[1, 2, 3]),
         },
         [Scrubber("step", ["step ", Number(Var("step"))])],
     )
@@ -98,7 +101,7 @@ def parabola():
 def strip():
     hidden = build.axis("", (-1, 1), visible=False)
     figure = build.figure([], build.axis("x", build.padded(dots, by=0.5)), hidden)
-    panel = Panel(figure, "Dots.", handles=[Dots("dots", dots, fewest=2)], height=110)
+    panel = Panel(figure, "Dots.", handles=[Dots("dots", dots)], height=110)
     return Board([panel], [Readout(f"dots {dots}")])
 
 

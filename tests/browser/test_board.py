@@ -8,8 +8,20 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from likelihood.dashboard import show, text
-from likelihood.dashboard.chart import Board, Handle, Lookup, Number, Panel, Readout, Var, Variable
-from likelihood.dashboard.figures import build
+from likelihood.dashboard.chart import (
+    Board,
+    Dots,
+    Handle,
+    Lookup,
+    Number,
+    Panel,
+    Readout,
+    Scrubber,
+    Var,
+    Variable,
+    marks,
+)
+from likelihood.dashboard.figures import build, style
 from tests import harness
 from tests.harness import drag, dragging, panel, pixel, rerun, settle, variable
 
@@ -72,7 +84,7 @@ def test_mouse_and_keys(visit, app):
     settle(page)
     drag(page, pixel(curves, ORIGIN + null(page), -3), pixel(curves, ORIGIN + 1, -3))
     assert null(page) == pytest.approx(1, abs=0.03)
-    assert page.locator(".lk-below").first.inner_text() == "two", "a local variable lasts"
+    assert page.locator(".lk-below").first.inner_text() == "two"
 
     strip = panel(page, "strip")
     drag(page, pixel(strip, 2), pixel(strip, 3))
@@ -85,10 +97,10 @@ def test_mouse_and_keys(visit, app):
     x, y = pixel(strip, 2)
     drag(page, (x, y), (x, y - 90))
     assert said(page, "strip") == "dots [1.0, 4.0]"
-    for key in ("Delete", "Enter", "ArrowRight"):
+    for key in ("Enter", "ArrowRight"):
         page.keyboard.press(key)
     settle(page)
-    assert said(page, "strip") == "dots [1.0, 4.0, 4.06]", "two must stay"
+    assert said(page, "strip") == "dots [1.0, 4.0, 4.06]"
     assert strip.locator(".lk-plot").evaluate("p => p.layout.xaxis.range") == [-0.5, 5.5], "held"
 
 
@@ -169,12 +181,15 @@ def test_saving_hiding_and_the_camera(visit, app):
 def test_a_page_that_stands_alone_looks_up_and_formats_as_python_does(browser, tmp_path):
     rng = np.random.default_rng(1)
     numbers = [*(rng.normal(size=60) * 10.0 ** rng.integers(-9, 12, 60)), 0.0, 999999.6, -1e-9]
+    numbers += [0.125, 0.375, -28.125, 1234.5, 1.2345e7]  # Exact halves go to the even digit.
     cases = [(Number(x), text.number(x)) for x in numbers]
     cases += [(Number(x, scale=2.0), text.number(x, scale=2.0)) for x in numbers]
     cases += [(Number(x, "decimals", 2), text.decimals(x)) for x in numbers]
     cases += [(Number(x, "from_log"), text.from_log(x)) for x in (-2000.5, 3.0, 1451.1)]
     cases += [(Number(x, "percent", 3), text.percent(x)) for x in (0.0512, 0.99996, 1.0)]
     cases += [(Number(x, "p_value"), text.p_value(x)) for x in (0.0, 1.5e-23, 0.42)]
+    cases += [(Number(0.125, "percent", 2), "12%"), (Number(2.5, scale=math.inf), "2.5")]
+    cases.append((Number((Var("a") - math.inf) * 0.5), "−∞"))
     a, b = np.array([0, 1, 2.5, 4, 6]), np.array([0, 1.5, 2, 4])
     over = (Var("a"), a), (Var("b"), b)
     table = np.outer(a**3, b**2)
@@ -187,12 +202,104 @@ def test_a_page_that_stands_alone_looks_up_and_formats_as_python_does(browser, t
         [Readout("", [Number(Var("a")), ": ", live]) for live, _ in cases],
         {"a": Variable(0, "a", stops=[0, 3]), "b": Variable(0, "b", stops=[0, 1.8])},
     )
-    head, body = show.standalone([board])
+    head, body = show.standalone([board, two_strips()])
     report = tmp_path / "report.html"
     report.write_text(f'<!doctype html><meta charset="utf-8">{head}<body>{body}', "utf-8")
     with browser.new_context(offline=True) as context:
         page = context.new_page()
         page.goto(report.as_uri())
-        page.locator('[data-state="ready"] .lk-stage').click()
+        first = harness.board(page, "chart-1")
+        page.locator('[data-state="ready"] .lk-stage').first.click()
         harness.frame(page)
-        assert page.locator(".lk-readout").all_inner_texts() == [f"3: {s}" for _, s in cases]
+        assert first.locator(".lk-readout").all_inner_texts() == [f"3: {s}" for _, s in cases]
+        first.evaluate("root => root.remove()")
+        check_a_steep_line(page)
+        check_releases(page)
+
+
+def two_strips():
+    """Only a mark is on the lower plot. It is a line that crosses 0 at 3.5."""
+    layout = {
+        "xaxis": {"range": [0, 6]},
+        "yaxis": {"range": [-1, 1], "domain": [0, 0.3]},
+        "yaxis2": {"range": [-1, 1], "domain": [0.35, 0.65]},
+        "yaxis3": {"range": [-1, 1], "domain": [0.7, 1]},
+    }
+    dots = [Dots("two", [1.0, 4.0], axes="xy2"), Dots("one", [1.0], axes="xy3")]
+    steep = marks.segments(2, -3000, 4, 1000, style.NULL)
+    return Board(
+        [Panel({"data": [], "layout": layout}, "Dots.", marks=[steep], handles=dots)],
+        [Readout("at rest", Number(Var("two")))],
+        {"step": Variable(0, "step", stops=[0, 1, 2])},
+        [Scrubber("step", "step")],
+    )
+
+
+def check_a_steep_line(page):
+    plots = panel(page, "chart-2")
+    x, y = pixel(plots, 3.5, 0)
+    crosses = """(path, [x, y]) =>
+      path.isPointInStroke(new DOMPoint(x, y).matrixTransform(path.getScreenCTM().inverse()))"""
+    line = plots.locator('[data-mark="segments"] path').first
+    line.evaluate("path => path.removeAttribute('stroke-dasharray')")
+    assert line.evaluate(crosses, [x, y])
+
+
+def check_releases(page):
+    """First nobody listens, as in a report. Then the test stands in for a slow server."""
+    root, plots = harness.board(page, "chart-2"), panel(page, "chart-2")
+    dot, gap, only = pixel(plots, 1, 0, "xy2"), pixel(plots, 3, 0, "xy2"), pixel(plots, 1, 0, "xy3")
+    forward = root.get_by_role("button", name="Step forward")
+
+    def take():
+        page.mouse.move(*dot)
+        page.mouse.down()
+        page.mouse.move(*gap)
+        harness.frame(page)
+
+    def sent():
+        """What the board would have told Python, which then answers."""
+        return root.evaluate("""({ board }) => {
+          board.release();
+          board.receive({ ...board.latest, ticket: board.ticket });
+          return releases.splice(0);
+        }""")
+
+    take()
+    assert said(page, "chart-2") == "3"
+    page.mouse.up()
+    harness.frame(page)
+    assert said(page, "chart-2") == "at rest", "the tables know of one edit only"
+
+    root.evaluate("""({ board }) => {
+      window.releases = [];
+      board.report = ({ moved }) => releases.push(moved);
+      board.receive({ ...board.latest, listens: true });
+    }""")
+    take()
+    page.keyboard.press("ArrowUp")
+    assert sent() == [], "a key does not let go for the mouse"
+    page.mouse.up()
+    forward.dispatch_event("click")
+    page.mouse.click(*pixel(plots, 5, 0, "xy3"))
+    assert sent() == [{"two": [0, 3]}], "an edit is sent once, and alone"
+
+    harness.frame(page)
+    page.mouse.click(*only)
+    page.keyboard.press("Delete")
+    assert sent() == [], "the last dot stays"
+    page.mouse.click(*dot)
+    page.keyboard.press("Delete")
+    page.mouse.click(*gap)
+    assert sent() == [{"two": [0, None]}], "a press does not take a key's place"
+
+    root.locator("input").dispatch_event("pointerdown", {"button": 2})
+    forward.dispatch_event("click")
+    assert sent() == [{"step": 1}], "a context menu does not hold the board"
+
+    root.evaluate("({ board }) => board.receive({ ...board.latest, listens: false })")
+    harness.frame(page)
+    forward.dispatch_event("click")
+    root.evaluate("({ board }) => board.receive({ ...board.latest, notice: 'new' })")
+    assert sent() == []
+    assert variable(page, "chart-2", "step") == 1, "what Python is not told outlasts a drawing"

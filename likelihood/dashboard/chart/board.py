@@ -24,8 +24,6 @@ class Variable:
     high: float | None = None
     stops: ArrayLike | None = None
     """The only values it may take, increasing. Otherwise a drag is rounded to about a pixel."""
-    local: bool = False
-    """It stays in the browser and causes no rerun: for stops at which the tables are exact."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +51,7 @@ class Dots:
     """Observations on a strip. Drag one along, or off the strip to remove it; press to add one.
 
     The callback gets `{name: Edit}`. During a drag, `Var(name)` is the dot's place and
-    `Var(name + ".index")` its index, for look-ups that have a `rest`.
+    `Var(name + ".index")` its index, for look-ups that have a `rest`. The last dot stays.
     """
 
     name: str
@@ -66,8 +64,6 @@ class Dots:
     whole: bool = False
     """Only whole numbers."""
     add: bool = True
-    fewest: int = 1
-    """None can be removed once only this many are left."""
     axes: str = "xy"
 
 

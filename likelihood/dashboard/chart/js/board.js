@@ -1,7 +1,9 @@
 // A board, and its conversation with Python.
 //
 // While the user holds something, drawings from Python wait. A release goes out with a ticket, and
-// only the drawing that brings the ticket back replaces the dragged values.
+// only the drawing that brings the ticket back replaces the dragged values. A release repeats the
+// unanswered ones, which Streamlit may have dropped. An edit of the data must not be made twice, and
+// it outdates every table, so nothing else moves until it is answered.
 //
 // For tests and benchmarks the root has data-state (drawing, ready, dragging or waiting),
 // data-paints (drawings shown) and data-frames (updates during drags).
@@ -18,7 +20,7 @@ const PATIENCE_MS = 15_000;
 
 export class Board {
   constructor(parent) {
-    Object.assign(this, { panels: [], scrubbers: [], moved: new Map(), paints: 0, frames: 0 });
+    Object.assign(this, { panels: [], scrubbers: [], moved: new Map(), hands: new Set(), paints: 0, frames: 0 });
     this.root = html("div", parent, { class: "lk-board", "data-state": "drawing" });
     this.root.board = this;
     const above = new Readouts(this.root, "above");
@@ -65,13 +67,13 @@ export class Board {
     }
   }
 
-  /** Python's values replace ours, except those that it is never told and has not changed. */
+  /** Python's values replace ours, unless it is never told of ours and has not changed its own. */
   adopt(spec) {
     const before = this.values;
     this.spec = spec;
     this.values = new Values(spec);
     for (const [name, value] of before?.changed ?? []) {
-      const kept = spec.variables[name] && this.isLocal(name) && spec.variables[name].value === before.variables[name]?.value;
+      const kept = !this.message.listens && spec.variables[name] && spec.variables[name].value === before.variables[name]?.value;
       if (kept) this.values.set(name, this.values.allowed(name, value));
     }
     this.ticket = clearTimeout(this.patience);
@@ -102,16 +104,10 @@ export class Board {
     set(this.root, { "data-state": this.active ? "dragging" : this.drawing ? "drawing" : this.ticket ? "waiting" : "ready" });
   }
 
-  isLocal(name) {
-    return !this.message.listens || this.spec.variables[name]?.local;
-  }
-
-  awaits(name) {
-    return Boolean(this.ticket) && this.moved.has(name);
-  }
-
-  grab() {
+  /** `hand` is a pointer or a playing slider, which holds the board until its own release. */
+  grab(hand) {
     clearTimeout(this.pause);
+    if (hand) this.hands.add(hand);
     if (this.active) return;
     this.active = true;
     this.before = { changed: new Map(this.values.changed), moved: new Map(this.moved) };
@@ -120,17 +116,17 @@ export class Board {
   }
 
   move(name, wanted) {
+    if (this.values.edited) return;
     const value = this.values.allowed(name, wanted);
-    this.grab();
-    this.values.set(name, value);
-    this.note(name, value);
+    this.change({ [name]: value }, name, value);
   }
 
-  /** Remember what to tell Python at the release. */
-  note(name, news) {
+  /** Show new values, and remember the news to give Python at the release. */
+  change(values, name, news) {
     this.grab();
-    if (!this.isLocal(name)) this.moved.set(name, news);
-    this.unsent ||= !this.isLocal(name);
+    for (const entry of Object.entries(values)) this.values.set(...entry);
+    this.moved.set(name, news);
+    this.unsent = this.message.listens;
     this.follow();
   }
 
@@ -149,9 +145,12 @@ export class Board {
     this.pause = setTimeout(() => this.release(), KEY_PAUSE_MS);
   }
 
-  release() {
+  release(hand) {
     clearTimeout(this.pause);
+    this.hands.delete(hand);
+    if (this.hands.size) return;
     this.active = false;
+    if (this.values.edited && !this.message.listens) this.undo();
     if (this.unsent) {
       this.unsent = false;
       this.ticket = Math.random().toString(36).slice(2);
@@ -164,12 +163,18 @@ export class Board {
   }
 
   /** The browser took the touch for a scroll. */
-  cancel() {
-    [this.values.changed, this.moved] = [this.before.changed, this.before.moved];
-    this.values.known.clear();
+  cancel(hand) {
+    this.undo();
+    this.release(hand);
+  }
+
+  /** Go back to where things stood when the board was taken hold of. */
+  undo() {
+    this.values.restore(this.before.changed);
+    this.moved = new Map(this.before.moved);
     this.unsent = false;
     this.stale = true;
-    this.release();
+    this.follow();
   }
 
   fileName(panel) {

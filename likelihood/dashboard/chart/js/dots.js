@@ -48,26 +48,26 @@ export class Dots {
     });
   }
 
-  /** Rows are counted in the data that Python last sent, so one edit must be answered first. */
+  /** Rows and tables are those of Python's last drawing, so they hold only if nothing else moved. */
   get busy() {
-    return this.board.awaits(this.spec.name);
+    const { ticket, values } = this.board;
+    const own = [this.spec.name, `${this.spec.name}.index`];
+    return Boolean(ticket) || [...values.changed.keys()].some((name) => !own.includes(name));
   }
 
-  /** A row past the last adds a dot, and a value of null removes one. */
+  /** A row past the last adds a dot, and a value of null removes one, unless it is the only one. */
   edit(row, wanted) {
-    const { name, low, high, whole, fewest } = this.spec;
-    if (wanted === null && this.count <= fewest) return;
+    const { name, low, high, whole } = this.spec;
+    if (this.busy || (wanted === null && this.count <= 1)) return;
     const value = wanted === null ? null : clamp(whole ? Math.round(wanted) : wanted, low ?? -Infinity, high ?? Infinity);
     this.x[row] = value ?? NaN;
     this.y[row] ??= this.y[0];
     this.grip.row = row;
-    this.board.values.set(name, value ?? NaN);
-    this.board.values.set(`${name}.index`, row);
-    this.board.note(name, [row < this.count ? row : null, value]);
+    this.board.change({ [name]: value ?? NaN, [`${name}.index`]: row }, name, [row < this.count ? row : null, value]);
   }
 
   press(start, onGrip) {
-    if (!onGrip || this.busy) return null;
+    if (!onGrip || this.busy || this.board.values.edited) return null;
     const { x, y } = this.scales;
     const distances = this.x.map((value, i) => Math.hypot(x.pixel(value) - start.x, y.pixel(this.y[i]) - start.y));
     const row = distances.indexOf(Math.min(...distances));
@@ -94,7 +94,7 @@ export class Dots {
     const [removes, adds] = [key === "Delete" || key === "Backspace", key === "Enter" && spec.add];
     if (!axis && !removes && !adds) return false;
     if (this.busy) return true;
-    const editing = this.board.moved.has(spec.name);
+    const editing = this.board.values.edited;
     const value = this.x[grip.row];
     if (axis === "x" && !Number.isNaN(value)) {
       this.edit(grip.row, spec.whole ? value + sign : this.scales.x.nudged(value, sign * (shiftKey ? 10 : 1)));

@@ -21,7 +21,7 @@ export function listen(panel, board) {
       event.preventDefault();
       stage.setPointerCapture(event.pointerId);
       grip.node.focus({ preventScroll: true, focusVisible: false });
-      board.grab();
+      board.grab(panel);
       if (gesture.jumps && !drag.touch) gesture.move(start);
       return;
     }
@@ -39,9 +39,9 @@ export function listen(panel, board) {
       if (event.pointerId !== drag?.id) return;
       const { gesture, moving } = drag;
       drag = null;
-      if (type === "pointercancel") return board.cancel();
+      if (type === "pointercancel") return board.cancel(panel);
       if (!moving) gesture.tap();
-      board.release();
+      board.release(panel);
     });
   }
 }

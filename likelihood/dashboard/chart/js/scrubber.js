@@ -25,15 +25,16 @@ export class Scrubber {
       this.go(+this.input.value);
       if (!this.held) board.releaseSoon();
     };
-    this.input.onpointerdown = () => {
+    this.input.onpointerdown = (event) => {
+      if (event.button !== 0) return; // No other button's release is sure to arrive.
+      board.grab(this.input);
       this.pause();
-      this.held = true;
-      board.grab();
     };
-    this.input.onpointerup = this.input.onpointercancel = () => {
-      this.held = false;
-      board.release();
-    };
+    this.input.onpointerup = this.input.onpointercancel = () => board.release(this.input);
+  }
+
+  get held() {
+    return this.board.hands.has(this.input);
   }
 
   update(spec) {
@@ -69,7 +70,7 @@ export class Scrubber {
   play() {
     const last = this.stops.length - 1;
     let notch = this.notch === last ? 0 : this.notch;
-    this.board.grab();
+    this.board.grab(this);
     this.go(notch);
     this.timer = setInterval(() => (notch < last ? this.go(++notch) : this.pause()), Math.min(PLAY_MS / last, 600));
     setText(set(this.playButton, { "aria-label": "Pause", title: "Pause" }), "❚❚");
@@ -79,7 +80,7 @@ export class Scrubber {
     if (!this.timer) return;
     this.timer = clearInterval(this.timer);
     setText(set(this.playButton, { "aria-label": "Play", title: "Play" }), "▶\ufe0e");
-    this.board.release();
+    this.board.release(this);
   }
 
   destroy() {
