@@ -72,7 +72,7 @@ def bar(app):
 def press(app, key, page):
     """AppTest does not remember a switch that the script made, so it is told where it is."""
     app.switch_page(PAGES[page].script)
-    return ran(app.button(key).click())
+    return ran(next(each for each in app.button if str(each.key).partition("--")[0] == key).click())
 
 
 @pytest.mark.parametrize("lesson_id", files.paths())

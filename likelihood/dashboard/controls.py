@@ -5,12 +5,14 @@ The state is the only truth: a link, a lesson or a drag changes it, and the widg
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from likelihood.dashboard import session
 from likelihood.dashboard.ties import NUMBER_FORMAT, Tie, Writer, tie
+from likelihood.data import cells
 
 
 def bound(path: str, value: Any = None, write: Writer | None = None, labels: object = None) -> Tie:
@@ -48,12 +50,19 @@ def number(
 
 
 def optional_number(label: str, path: str, write: Writer, **options: Any) -> None:
-    """A field that may be emptied, when `write` is given None."""
-    tied = tie(path, session.current().at(path), write)
-    if tied.value is not None:
-        # Only a field without a default can be emptied, so this one is given its value every time.
-        session.notes[tied.key] = tied.value
-    st.number_input(label, value=None, step=1.0, format=NUMBER_FORMAT, **tied.options, **options)
+    """Emptied, it gives `write` None. It is a text field, as a number field would fill itself."""
+
+    def take(entered: str) -> None:
+        point, comma = cells.readings(cells.plain(entered).strip())
+        read = {point, comma if "," in entered else None} - {None}
+        if len(read) == 1 or not entered.strip():
+            write(next(iter(read), None))
+        else:
+            session.refuse(f"“{entered}” is not one clear number. Write it as 1250 or 1.25.")
+
+    value = session.current().at(path)
+    tied = tie(path, "" if value is None else NUMBER_FORMAT % value, take)
+    st.text_input(label, tied.value, **tied.options, **options)
 
 
 def integer(
@@ -87,6 +96,28 @@ def choose(
             label, ids, default=chosen, format_func=names.__getitem__, required=True, **options
         )
     return chosen
+
+
+def pair(
+    labels: tuple[str, str],
+    path: str,
+    names: Mapping[str, str],
+    chosen: Sequence[str],
+    write: Callable[[str, str], None],
+    **options: Any,
+) -> None:
+    """Two menus that hold different ids. Choosing the other's swaps them."""
+    both = list(chosen[:2])
+
+    def put(index: int, name: str) -> None:
+        if name == both[1 - index]:
+            both.reverse()
+        both[index] = name
+        write(*both)
+
+    for index, label in enumerate(labels):
+        take = partial(put, index)
+        choose(label, f"{path}-{index}", names, both[index], write=take, menu=True, **options)
 
 
 def several(

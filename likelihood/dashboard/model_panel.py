@@ -66,17 +66,17 @@ def _family(choice: Choice, grouped: bool) -> None:
     if not grouped or choice.family not in GROUPS:
         return
     offer = GROUPS[choice.family]
-    _menu(choice, "Compare by", "contrast", {c: CONTRAST_TITLES[c] for c in offer.contrasts})
-    _menu(choice, "Design", "design", {d: DESIGN_TITLES[d] for d in offer.designs})
+    _menu("Compare by", "contrast", {c: CONTRAST_TITLES[c] for c in offer.contrasts})
+    _menu("Design", "design", {d: DESIGN_TITLES[d] for d in offer.designs})
 
 
-def _menu(choice: Choice, label: str, field: str, names: dict[str, str]) -> None:
+def _menu(label: str, field: str, names: dict[str, str]) -> None:
     if len(names) > 1:
         controls.choose(
             label,
             f"model.{field}",
             names,
-            write=lambda name: _use(replace(choice, fixed={}, **{field: name})),
+            write=lambda name: _use(replace(session.current().model, fixed={}, **{field: name})),
             menu=True,
         )
 

@@ -1,6 +1,7 @@
 """The controls for the null and the cut-off, which every page that tests something shares."""
 
 import math
+from typing import Any
 
 import streamlit as st
 
@@ -123,12 +124,15 @@ def cutoff_control(cutoff: Cutoff, df: int = 1) -> None:
 
 
 def _cutoff_menu(cutoff: Cutoff, df: int) -> None:
+    def restate(kind: Any) -> None:
+        session.change({"question.cutoff": session.current().question.cutoff.restated(kind, df)})
+
     kinds = {"level": "Confidence level", "drop": "Drop in ℓ", "ratio": "Relative likelihood"}
     controls.choose(
         "Give the cut-off as",
         "question.cutoff.given_as",
         kinds,
-        write=lambda kind: session.change({"question.cutoff": cutoff.restated(kind, df)}),
+        write=restate,
     )
     usual, field = {
         "level": ({0.9: "90%", 0.95: "95%", 0.99: "99%"}, "level"),

@@ -4,6 +4,8 @@ With each request a browser sends the value of every widget as it stands there, 
 the server. So the server never alters a widget. It draws one whose default is the value, and draws
 another, under a new key, when something else changes that value. Whatever a widget then reports,
 other than what it last held, was entered by the user.
+
+Several changes may arrive before the next drawing, so a writer must build on what earlier ones did.
 """
 
 from collections.abc import Callable
@@ -16,6 +18,8 @@ Writer = Callable[[Any], None]
 NUMBER_FORMAT = "%.14g"
 
 _PAGE = "widgets' page"
+_HEARD = 16
+"""How many editions of a widget are listened to, since a browser may still show an earlier one."""
 
 
 @dataclass
@@ -53,8 +57,7 @@ def tie(name: str, value: Any, write: Writer, labels: object = None) -> Tie:
     found = ties.get(name)
     if found is None or found.form != form or _shown(found.value) != _shown(value):
         edition = found.edition + 1 if found else 0
-        # The one just replaced may yet report what the user did to it.
-        runs.forget_widget(_key(name, edition - 2))
+        runs.forget_widget(_key(name, edition - _HEARD))
         found = ties[name] = Tie(name, edition, value, form, write)
     found.write = write
     return found

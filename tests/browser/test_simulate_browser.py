@@ -64,6 +64,10 @@ def test_a_long_run_shows_progress_and_stops_when_a_control_changes(visit):
     expect(page.get_by_text("Simulating 100,000 samples")).to_be_visible(timeout=60_000)
     working = "getComputedStyle(document.querySelector('.stApp'), '::after').visibility"
     page.wait_for_function(f"{working} === 'visible'")
+    level = page.get_by_role("spinbutton", name="Confidence")
+    level.fill("0")
+    level.press("Enter")
+    expect(level).to_have_value("95")  # Just one field, although the run goes on.
     page.get_by_role("button", name="Truth and runs").click()
     page.get_by_text("500", exact=True).click()
     expect(board(page, "distribution")).to_contain_text("of 500 simulated samples", timeout=60_000)

@@ -6,6 +6,14 @@ from likelihood.dashboard.sharing.links import link
 from likelihood.dashboard.state import State
 from tests.harness import PATIENCE_MS, board, rerun, settle
 
+HOLD_NEXT_REQUEST = """() => {
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (message) {
+    WebSocket.prototype.send = send;
+    window.letGo = () => this.send(message);
+  };
+}"""
+
 
 def test_widgets_that_load_late_start_from_the_state(server, browser):
     state = State().with_example("remission").changed({"question.cutoff.level": 0.9})
@@ -26,7 +34,7 @@ def test_widgets_that_load_late_start_from_the_state(server, browser):
         assert page.url.partition("?")[2] == link("/", state).partition("?")[2]
 
 
-def test_a_field_that_is_put_right_keeps_the_focus(visit):
+def test_a_field_that_is_drawn_anew_keeps_the_focus_and_the_typing(visit):
     page = visit("/")
     level = page.get_by_role("spinbutton", name="Confidence")
     with rerun(page):
@@ -34,7 +42,14 @@ def test_a_field_that_is_put_right_keeps_the_focus(visit):
         level.press("Enter")
     expect(level).to_have_value("95")
     expect(level).to_be_focused()
+
+    level.fill("0")
+    page.evaluate(HOLD_NEXT_REQUEST)
+    level.press("Enter")
+    level.select_text()
+    page.keyboard.type("90.")
     with rerun(page):
-        level.fill("90")
-        level.press("Enter")
-    expect(board(page, "null")).to_contain_text("90%")
+        page.evaluate("letGo()")
+    with rerun(page):
+        page.keyboard.type("5\n")
+    expect(board(page, "null")).to_contain_text("90.5%")

@@ -66,3 +66,13 @@ def test_marks_stay_under_their_place_in_a_long_formula(start):
     typed = "".join(chr(ord("A") + i) for i in range(40))
     line, marks = pointed(typed, start, start + 2).split("\n")
     assert line[marks.index("^") : len(marks)] == typed[start : start + 2]
+
+
+def test_a_start_value_is_typed_refused_and_emptied():
+    app = opened(ENZYME)
+    starts = {" 200 ": 200, "1,250": 200, "−12,5": -12.5, "1.250": 1.25, "": None}
+    for typed, start in starts.items():
+        app.session_state["fold-start-values"] = True
+        control(app.run(), "model.start.a").set_value(typed).run()
+        assert app.session_state["state"].model.start.get("a") == start
+        assert ("not one clear number" in plain(app.error)) == (typed == "1,250")

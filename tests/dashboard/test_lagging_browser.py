@@ -1,8 +1,10 @@
 """A browser that has not yet had the last answer sends its widgets' old values again."""
 
+import json
 import random
 
 import pytest
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 
 from likelihood.dashboard.state import State
 from likelihood.data.dataset import Dataset
@@ -62,11 +64,66 @@ def test_a_replaced_grid_is_not_heard():
 
 def test_replaced_widgets_are_let_go():
     app, counts = open_page(), []
-    for turn in range(12):
-        ran(control(app, "data-box").set_value(f"1 2 3.{turn}"))
-        ran(control(app, "data").set_value(State().data))
-        counts.append(len(app._session_state._state._new_widget_state.widget_metadata))
-    assert counts[-1] == counts[3]
+    for turn in range(20):
+        app.session_state["state"] = State().changed({"question.values.mu": turn})
+        counts.append(len(ran(app)._session_state._state._new_widget_state.widget_metadata))
+    assert counts[-1] == counts[-4] < counts[0] + 19
+
+
+def test_a_field_is_heard_after_several_drags():
+    app = open_page()
+    control(app, "question.values.mu").set_value(0.25)
+    typed = sent(app)
+    for value in (1, 2, 3):
+        app.session_state["state"] = State().changed({"question.values.mu": value})
+        app._run()
+    assert app._run(typed).session_state["state"].question.values == {"mu": 0.25}
+
+
+def test_two_settings_of_a_prior_arrive_together():
+    app = open_page("bayes")
+    control(app, "bayes.prior-mu-mean").set_value(0.5)
+    ran(control(app, "bayes.prior-mu-sd").set_value(3.0))
+    assert [control(app, f"bayes.prior-mu-{name}").value for name in ("mean", "sd")] == [0.5, 3]
+
+
+def test_two_columns_arrive_together_and_yield_to_new_text():
+    app = open_page()
+    ran(control(app, "data-box").set_value("x,y,c,d\n1,2,5,9\n2,4,6,7\n3,5,8,4\n4,9,9,3"))
+    control(app, "data-x").set_value("c")
+    data = ran(control(app, "data-y").set_value("d")).session_state["state"].dataset
+    assert (data.x, data.values) == ((5, 6, 8, 9), (9, 7, 4, 3))
+    control(app, "data-box").set_value("1 2 4")
+    assert ran(control(app, "data-y").set_value("y")).session_state["state"].dataset.values == (
+        1,
+        2,
+        4,
+    )
+
+
+def test_a_second_click_on_next_reveals_nothing():
+    app = open_page("lessons")
+    ran(app.button("start-finches").click())
+    for label in ("Reveal", "Next"):
+        app.switch_page("app.py")
+        next(each for each in ran(app).button if each.label == label).click()
+        clicked = sent(app)
+        app._run(clicked)
+    place = app._run(clicked).session_state["state"].lesson
+    assert (place.step, place.revealed) == (2, False)
+
+
+@pytest.mark.parametrize(("basis", "first"), [("finches", 7), ("sleep", 0.01009121)])
+def test_a_dot_is_moved_only_in_the_data_that_were_drawn(basis, first):
+    app = open_page()
+    identity = next(
+        each.proto.id for each in app.get("bidi_component") if "board-" in each.proto.id
+    )
+    release = {"ticket": "a", "basis": basis, "moved": {"dots0": [0, 7]}}
+    values = sent(app)
+    event = json.dumps([{"event": "release", "value": release}])
+    values.widgets.add(id=_make_trigger_id(identity, "events"), json_trigger_value=event)
+    assert app._run(values).session_state["state"].dataset.values[0] == first
 
 
 @pytest.mark.parametrize("page", ["test", "surface", "simulate", "compare", "bayes"])

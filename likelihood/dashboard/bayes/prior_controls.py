@@ -37,8 +37,9 @@ def _change_kind(belief: Belief, kind: str) -> None:
         session.refuse(f"A flat prior without end cannot be used. {IMPROPER}")
 
 
-def _change_setting(belief: Belief, name: str, value: float) -> None:
-    adopt(belief, lambda: prior(belief.prior.kind, **belief.prior.settings | {name: value}))
+def _change_setting(belief: Belief, entered: dict[str, float], name: str, value: float) -> None:
+    entered[name] = value
+    adopt(belief, lambda: prior(belief.prior.kind, **entered))
 
 
 def editor(belief: Belief, owner: str = "") -> None:
@@ -47,9 +48,10 @@ def editor(belief: Belief, owner: str = "") -> None:
     path, current = f"bayes.prior-{belief.key}", belief.prior
     write = partial(_change_kind, belief)
     controls.choose(label, path, _KINDS, current.kind, write=write, menu=True, width=180)
+    entered = dict(current.settings)
     for name, value in current.settings.items():
         step = controls.round_step(10 * value if name in current.positive else 10 * current.width)
-        write_setting = partial(_change_setting, belief, name)
+        write_setting = partial(_change_setting, belief, entered, name)
         controls.number(
             name.capitalize() if len(name) > 2 else name,
             f"{path}-{name}",

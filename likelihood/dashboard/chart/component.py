@@ -26,6 +26,7 @@ export default async function (component) {
 
 class _Release(msgspec.Struct):
     ticket: str
+    basis: str
     moved: dict[str, float | Edit]
 
 
@@ -36,6 +37,11 @@ def _components() -> tuple[Callable[..., Any], Callable[..., Any]]:
         st.components.v2.component("likelihood_library", js=library, isolate_styles=False),
         st.components.v2.component("likelihood_board", js=_STUB, isolate_styles=False),
     )
+
+
+def _basis() -> str:
+    data = session.current().data
+    return data if isinstance(data, str) else data.digest.hex()
 
 
 def load() -> None:
@@ -63,12 +69,15 @@ def mount(
         except msgspec.ValidationError:
             return
         session.notes[answered] = release.ticket
-        if on_release:
+        # An edit names a row of the data that were drawn, and no others.
+        stale = release.basis != _basis() and Edit in map(type, release.moved.values())
+        if on_release and not stale:
             on_release(release.moved)
 
     message = {
         "key": key,
         "ticket": session.notes.get(answered),
+        "basis": _basis(),
         "listens": on_release is not None,
         "presenting": presenting,
         "notice": notice,

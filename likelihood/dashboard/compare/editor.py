@@ -25,7 +25,7 @@ def render(analysis: Analysis) -> None:
             _picker(analysis, chosen)
             _held_value(analysis, chosen)
             if analysis.dataset.kind == "curve":
-                _formula(analysis, chosen)
+                _formula(analysis)
 
 
 def _store(choices: Sequence[Choice]) -> None:
@@ -35,6 +35,10 @@ def _store(choices: Sequence[Choice]) -> None:
         session.refuse(f"At most {MOST_CANDIDATES} candidates can be compared. Remove one first.")
     else:
         session.change({"compare.candidates": list(choices)})
+
+
+def _add(choice: Choice) -> None:
+    _store([*(each.choice for each in candidates(Analysis(session.current()))), choice])
 
 
 def _standard_sets(analysis: Analysis) -> None:
@@ -75,7 +79,7 @@ def _held_value(analysis: Analysis, chosen: Sequence[Candidate]) -> None:
     def add() -> None:
         choice, name = options[session.notes["held parameter"]]
         held = replace(choice, fixed={**choice.fixed, name: session.notes["held value"]})
-        _store([*(candidate.choice for candidate in chosen), held])
+        _add(held)
 
     if options:
         with st.form("hold", border=False), controls.row():
@@ -84,13 +88,11 @@ def _held_value(analysis: Analysis, chosen: Sequence[Candidate]) -> None:
             st.form_submit_button("Add", key="add held", on_click=add)
 
 
-def _formula(analysis: Analysis, chosen: Sequence[Candidate]) -> None:
+def _formula(analysis: Analysis) -> None:
     def add() -> None:
         typed, noise = session.notes["new formula"].strip(), analysis.state.model.noise
         if typed:
-            _store(
-                [*(c.choice for c in chosen), Choice(mean="formula", formula=typed, noise=noise)]
-            )
+            _add(Choice(mean="formula", formula=typed, noise=noise))
 
     with st.form("formula", border=False), controls.row():
         options = {"key": "new formula", "max_chars": formula.MAX_LENGTH, "width": 346}

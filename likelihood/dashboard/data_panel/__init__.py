@@ -1,6 +1,6 @@
 """The data part of the sidebar."""
 
-from dataclasses import replace
+from dataclasses import asdict
 from pathlib import Path
 
 import streamlit as st
@@ -107,9 +107,7 @@ def _report(kept: Memory, credit: str) -> None:
 
 
 def _answer(entry: Entry, answer: Dialect) -> None:
-    known = entry.source.dialect
-    dialect = Dialect(answer.separator or known.separator, answer.decimal or known.decimal)
-    memory.revise(entry.reread(replace(entry.source, dialect=dialect)))
+    memory.set_dialect(entry, **{part: said for part, said in asdict(answer).items() if said})
 
 
 def _tool(tool: str, kept: Memory) -> None:

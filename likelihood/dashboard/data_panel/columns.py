@@ -45,7 +45,9 @@ def render(entry: Entry) -> None:
         _dialect(entry, "Decimal mark", "decimal", MARKS, source.dialect.decimal)
 
 
-def _open_sheet(entry: Entry, sheet: str) -> None:
+def _open_sheet(drawn: Entry, sheet: str) -> None:
+    if (entry := memory.latest(drawn)) is None:
+        return
     opened = entry.reread(replace(entry.source, sheet=sheet))
     if opened.table is None:
         # The menu of sheets comes from a table, so an empty sheet must not take its place.
@@ -56,23 +58,28 @@ def _open_sheet(entry: Entry, sheet: str) -> None:
 
 def _dialect(entry: Entry, label: str, name: str, options: Any, chosen: str | None) -> None:
     def write(value: Any) -> None:
-        dialect = replace(entry.source.dialect, **{name: value or None})
-        memory.revise(entry.reread(replace(entry.source, dialect=dialect)))
+        memory.set_dialect(entry, **{name: value or None})
 
     names = {"": "auto", **options}
     controls.choose(label, f"data-{name}", names, chosen or "", write=write, menu=True, width=HALF)
 
 
+def _choose(drawn: Entry, change: Callable[[Roles], Roles]) -> None:
+    entry = memory.latest(drawn)
+    if entry and entry.roles and entry.source is drawn.source:
+        memory.revise(replace(entry, chosen=change(entry.roles)))
+
+
 def _roles(entry: Entry, table: Table, roles: Roles) -> None:
     def assign(**changes: Any) -> None:
-        memory.revise(replace(entry, chosen=replace(roles, **changes)))
+        _choose(entry, lambda latest: replace(latest, **changes))
 
     controls.choose(
         "These columns hold",
         "data-kind",
         _KINDS,
         roles.kind,
-        write=lambda kind: memory.revise(replace(entry, chosen=guess_roles(table, kind))),
+        write=lambda kind: _choose(entry, lambda _: guess_roles(table, kind)),
         size="small",
         width="stretch",
     )
@@ -124,18 +131,18 @@ def _groups(entry: Entry, table: Table, roles: Roles, assign: Callable[..., None
             assign(group=name, groups=None, side_by_side=False, values=(values[0],))
         else:
             first, second, *_ = dict.fromkeys((*roles.values, *table.numeric, *table.names))
-            memory.revise(replace(entry, chosen=Roles((first, second), side_by_side=True)))
+            _choose(entry, lambda _: Roles((first, second), side_by_side=True))
 
     _menu("Groups", ("", *table.names), roles.group or "", regroup, none="one in each column")
     if roles.group is None:
-        _pair(table.names, roles.values, lambda pair: assign(values=pair))
+        _pair(table.names, roles.values, lambda *pair: assign(values=pair))
         return
     _menu("Values", table.names, roles.values[0], lambda name: assign(values=(name,)))
     labels = _labels(entry, table, roles.group)
     if len(labels) > 1:
         found = entry.outcome
         shown = found.dataset.group_names if isinstance(found, Selection) else roles.groups
-        _pair(labels, shown or labels, lambda pair: assign(groups=pair))
+        _pair(labels, shown or labels, lambda *pair: assign(groups=pair))
 
 
 def _labels(entry: Entry, table: Table, column: str) -> list[str]:
@@ -147,14 +154,10 @@ def _labels(entry: Entry, table: Table, column: str) -> list[str]:
     return known[1]
 
 
-def _pair(
-    options: Sequence[str], pair: Sequence[str], write: Callable[[tuple[str, str]], None]
-) -> None:
-    """Two different options. Choosing the other's swaps them."""
-    a, b = pair[:2]
+def _pair(options: Sequence[str], pair: Sequence[str], write: Callable[[str, str], None]) -> None:
     with controls.row(gap="xsmall"):
-        _menu("First", options, a, lambda new: write((new, a if new == b else b)), width=HALF)
-        _menu("Second", options, b, lambda new: write((b if new == a else a, new)), width=HALF)
+        names = {name: name for name in options}
+        controls.pair(("First", "Second"), "data-pair", names, pair, write, width=HALF)
 
 
 def _menu(

@@ -1,6 +1,7 @@
 """The panel's own record of one visitor's input, kept in step with the state."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import msgspec
 
@@ -161,6 +162,18 @@ def revise(entry: Entry, new: bool = False) -> None:
         memory.refused = entry
     else:
         adopt(entry)
+
+
+def latest(drawn: Entry) -> Entry | None:
+    """The entry that a control was drawn for, with the changes since. None if it is replaced."""
+    entry = recall().open
+    return entry if entry and entry.source.content is drawn.source.content else None
+
+
+def set_dialect(drawn: Entry, **changes: Any) -> None:
+    if entry := latest(drawn):
+        dialect = replace(entry.source.dialect, **changes)
+        revise(entry.reread(replace(entry.source, dialect=dialect)))
 
 
 def adopt(entry: Entry) -> None:

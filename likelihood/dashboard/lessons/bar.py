@@ -70,14 +70,15 @@ def _heading(lesson: Lesson, place: Settings, page: str) -> None:
 
 
 def _onward(lesson: Lesson, place: Settings) -> None:
-    """One button that changes its job, so that the keyboard's focus stays on it."""
+    """A button for each job, so that a late second click on Next cannot count as Reveal."""
     if lesson.steps[place.step - 1].script.question and not place.revealed:
         label, action = "Reveal", lambda: _reveal(lesson, place)
     elif place.step < len(lesson.steps):
         label, action = "Next", lambda: course.go(lesson, Settings(lesson.id, place.step + 1))
     else:
         label, action = "Finish", lambda: course.leave("lessons")
-    st.button(label, key="lesson-onward", type="primary", on_click=action)
+    key = ties.tie("lesson-onward", (lesson.id, place.step, label), lambda _: None).key
+    st.button(label, key=key, type="primary", on_click=action)
 
 
 def _reveal(lesson: Lesson, place: Settings) -> None:

@@ -52,18 +52,12 @@ def render(analysis: Analysis) -> None:
 
 def _axes(scene: Scene) -> None:
     names = {p.name: p.symbol for p in scene.analysis.fit.free}
-    x, y = (p.name for p in scene.shown)
 
     def put(across: str, up: str) -> None:
         session.change({"surface.across": across, "surface.up": up})
 
-    menu: dict[str, Any] = {"menu": True, "width": 130}
-    controls.choose(
-        "Across", "surface.across", names, x, write=lambda n: put(n, x if n == y else y), **menu
-    )
-    controls.choose(
-        "Up", "surface.up", names, y, write=lambda n: put(y if n == x else x, n), **menu
-    )
+    shown = [p.name for p in scene.shown]
+    controls.pair(("Across", "Up"), "surface.axes", names, shown, put, width=130)
     controls.choose("The others are", "surface.others", {"profiled": "Profiled", "held": "Held"})
 
 

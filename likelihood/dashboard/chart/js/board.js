@@ -154,7 +154,7 @@ export class Board {
     if (this.unsent) {
       this.unsent = false;
       this.ticket = Math.random().toString(36).slice(2);
-      this.report({ ticket: this.ticket, moved: Object.fromEntries(this.moved) });
+      this.report({ ticket: this.ticket, basis: this.message.basis, moved: Object.fromEntries(this.moved) });
       clearTimeout(this.patience);
       // With no answer, as when the server has gone, go back to what Python last said.
       this.patience = setTimeout(() => this.receive({ ...this.latest, ticket: this.ticket }), PATIENCE_MS);
