@@ -213,6 +213,10 @@ class Model(Protocol):
         """The parameters that `held` leaves meaningless, such as the place of a peak of size 0."""
         return ()
 
+    def overflow(self, held: Mapping[str, float]) -> str:
+        """Why a maximum of −∞ under `held` may be the floats' doing, and not the model's."""
+        return ""
+
     def information(self, theta: Theta) -> Array | None:
         """The expected information, (..., k, k) in the order of `parameters`, where it is known."""
         return None

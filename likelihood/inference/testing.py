@@ -61,6 +61,8 @@ def lr_test(fit: Fit, null: Mapping[str, float]) -> Test:
         better = again.log_likelihood >= null_fit.log_likelihood
         fit = again if better else replace(null_fit, fixed=fit.fixed)
     statistic, df = 2 * (fit.log_likelihood - null_fit.log_likelihood), len(null)
+    if statistic == math.inf and (why := fit.model.overflow(null_fit.fixed)):
+        raise InputError(why)
     if math.isnan(statistic):
         reason = "none: a maximum could not be found"
         return Test(math.nan, df, math.nan, None, reason, False, None, null_fit, fit)

@@ -235,6 +235,46 @@ def test_a_search_that_a_fixed_value_defeats_names_it(b, cause):
     assert cause in said
 
 
+@pytest.mark.parametrize("b", [150, 1e5])
+def test_a_null_that_overflows_has_no_statistic(b):
+    """It is not infinite: the null allows a = 0, whose likelihood is not 0."""
+    with pytest.raises(InputError, match="the curve overflows"):
+        lk.lr_test(lk.fit_curve("a*exp(b*x)", X, X + NOISE), {"b": b})
+
+
+YEARS = np.arange(2000.0, 2020)
+
+
+def yearly(rate):
+    return 2 * np.exp(rate * (YEARS - 2000)) * np.random.default_rng(0).normal(1, 0.02, 20)
+
+
+@pytest.mark.parametrize(("rate", "null"), [(0.1, 0.19), (0.17, 0.3), (-0.1, -0.19), (-0.1, -0.3)])
+def test_growth_by_calendar_year_is_tested_as_if_centred(rate, null):
+    y = yearly(rate)
+
+    def squares(b):
+        return np.linalg.lstsq(np.exp(b * (YEARS - 2000))[:, None], y)[1][0]
+
+    fit = lk.fit_curve("a*exp(b*x)", YEARS, y)
+    least = optimize.minimize_scalar(squares, (rate, rate + 0.01)).fun
+    assert lk.lr_test(fit, {"b": null}).statistic == pytest.approx(
+        20 * np.log(squares(null) / least)
+    )
+    assert 10 * np.log(squares(lk.interval(fit, "b", drop=2).high) / least) == pytest.approx(
+        2, 1e-4
+    )
+
+
+def test_what_calendar_years_put_beyond_floats_gets_no_number():
+    with pytest.raises(InputError, match=r"too large to store.*\(x - 2000\)"):
+        lk.lr_test(lk.fit_curve("a*exp(b*x)", YEARS, yearly(-0.1)), {"b": -0.36})
+    fit = lk.fit_curve("a*exp(b*x) + c*(x - 1999)^d", YEARS, yearly(0.1) + (YEARS - 1999) ** 0.5)
+    assert np.isnan(lk.lr_test(fit, {"b": 0.19}).statistic)
+    fit = lk.fit_curve("a*exp(b*x)", YEARS, yearly(0.3))
+    assert "(x - 2000)" in words.trouble(fit.model, fit.data, {})
+
+
 def test_an_overflow_that_the_formula_absorbs_is_no_fault():
     y = X + NOISE
     step = lk.fit_curve("c + a/(1 + exp(-b*(x - 5.5)))", X, y, fixed={"b": 1e5})

@@ -164,7 +164,18 @@ class Curve(Model):
         held = {name: held[name] for name in self.mean.names if name in held}
         if self.solver.linear:
             return ()
-        return self.mean.idle(held) if self.mean.confined else redundant(self.mean, self.x, held)
+        if self.mean.confined:
+            return self.mean.idle(held)
+        key = "unidentified", *held.items()
+        return self.solver.remembered(self.x, key, lambda: redundant(self.mean, self.x, held))
+
+    def overflow(self, held: Mapping[str, float]) -> str:
+        held = {name: held[name] for name in self.mean.names if name in held}
+        factors = self.mean.linear_among([name for name in self.mean.names if name not in held])
+        if factors and (broken := breakdown(self.mean, self.x, held)):
+            return words.broken(self, held, *broken)
+        # With normal noise, any curve that has values gives the data some likelihood.
+        return words.unstorable(self, held) if factors and not self.noise.counts else ""
 
     def landmarks(self, name: str, data: Array, fixed: Theta) -> Array:
         if self.solver.linear or name not in self.mean.names or self.mean.is_linear([name]):

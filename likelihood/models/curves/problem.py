@@ -99,12 +99,17 @@ class Problem:
         names = [name for name, linear in zip(self.free, self.linear, strict=True) if linear]
         for block in self.blocks(len(point)):
             curve, slopes = self.curves(point[block], rows[block], names)
+            # A column such as exp(0.2 x), where x is a year, has a square that no float can hold.
+            squares, size = np.vecdot(slopes, slopes), np.ones((1, 1))
+            if not ((squares > 1e-200) & (squares < 1e200)).all():
+                size = np.abs(slopes).max(axis=-1).clip(min=1e-300)
+                slopes = slopes / size[..., None]
             weighted = slopes * self.points.noise.weights
             matrix = weighted @ slopes.transpose(0, 2, 1)
             diagonal = np.einsum("rii->ri", matrix)
             diagonal += 1e-14 * diagonal + 1e-300
             pull = np.vecdot(weighted, (self.points.of(rows[block]) - curve)[:, None, :])
-            point[block, self.linear] += solve_definite(matrix, pull)[0]
+            point[block, self.linear] += solve_definite(matrix, pull)[0] / size
         return point
 
     def local(self, point: Array, rows: Rows, softness: float = _SOFTNESS[0]) -> Local:

@@ -97,6 +97,11 @@ def _finished(problem: Problem, found: Descent) -> Descent:
         gain = (found.cost[rows] - again.cost) / problem.unit(again.cost)
         again.settled[np.abs(gain) < _LIMIT] = True
         put(found, rows[gain > -_LIMIT], taken(again, gain > -_LIMIT))
+    # A curvature that overflows also ends a search, wherever that happens to be.
+    rows = np.flatnonzero(~found.converged & (found.cost < np.inf))
+    if rows.size:
+        curvature = problem.local(found.point[rows], rows).curvature
+        found.settled[rows[np.isinf(curvature).any(axis=(1, 2))]] = False
     return found
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from likelihood.model import Array, Theta
 from likelihood.models.curves.noise import Noise
 from likelihood.models.curves.structure import breakdown
+from likelihood.models.curves.typed import Typed
 from likelihood.models.curves.typeset import name_latex
 from likelihood.phrases import listed
 
@@ -78,7 +79,19 @@ def broken(curve: "Curve", held: Theta, x: float, value: float) -> str:
             f"has no value at x = {x:g}: look for overflow, a division by 0, or a logarithm or "
             "root of a negative number"
         )
-    return f"{subject} {fault}. Change {'the fixed value or ' * bool(held)}the formula."
+    advice = f"Change {'the fixed value or ' * bool(held)}the formula."
+    return f"{subject} {fault}. {advice}{_recentre(curve)}"
+
+
+def unstorable(curve: "Curve", held: Theta) -> str:
+    return f"{_holding(curve, held)}, the fit needs numbers too large to store.{_recentre(curve)}"
+
+
+def _recentre(curve: "Curve") -> str:
+    low = float(curve.x.min())
+    if not (isinstance(curve.mean, Typed) and low > 10 * np.ptp(curve.x)):
+        return ""
+    return f" As x lies far from 0, it may help to write (x - {low:.12g}) in its place."
 
 
 def invalid(noise: Noise, x: float, value: float) -> str:
@@ -115,9 +128,10 @@ def trouble(curve: "Curve", data: Array, fixed: Theta) -> str:
         return (
             f"These data do not settle {_listed(curve, survey.doubtful)}: quite different values "
             "fit as well, or the fit keeps improving as they run off. Try a simpler curve, or fix "
-            "a parameter."
+            f"a parameter.{_recentre(curve)}"
         )
-    return "" if survey.converged else "The search did not converge. Try other start values."
+    failed = f"The search did not converge. Try other start values.{_recentre(curve)}"
+    return "" if survey.converged else failed
 
 
 def working(curve: "Curve", data: Array, number: Callable[[float], str]) -> Sequence[str]:
