@@ -19,6 +19,7 @@ T = TypeVar("T")
 MAX_SECONDS = 120
 """The processor time that one job may have."""
 
+_JUDGED_AFTER = 5
 _SHOW_AFTER = 0.2
 _REDRAW = 0.2
 
@@ -28,28 +29,32 @@ class TooLongError(Exception):
 
 
 _turnstile = Turnstile(runs.count)
-_pace: ContextVar[Pace] = ContextVar("pace")
+_watch: ContextVar[tuple[Pace, "_Bar"] | None] = ContextVar("watch", default=None)
 
 
-def run(key: bytes, work: Callable[[Progress], T], label: str) -> T:
+def run(key: bytes, work: Callable[[Progress], T], label: str, *, steady: bool = False) -> T:
     """The result of `work(progress)`, which everyone who asks under `key` shares.
 
     `work` draws nothing and calls `progress(share done)` between its chunks. There, and inside
     any long search, it gives way to other visitors, and ends if this one changes a control.
-    `label` is plain text for the progress bar, such as "Simulating 2,000 samples".
+    `label` is plain text for the progress bar, such as "Simulating 2,000 samples". `steady` work
+    keeps one speed, and so can be refused as soon as that is seen to be too slow.
     """
     slot = st.empty()  # Even for a stored result, so that what follows keeps its place.
     bar = _Bar(label, lambda: slot)
     found = cache.peek(key)
     if found is not None:
         return found
+    if watch := _watch.get():
+        watch[1].clear()
     try:
         with _turnstile.job(key, bar.wait) as job:
 
             def progress(share: float) -> None:
                 bar.advance(share)
                 _turnstile.pause(job)
-                _limit(job.pace.used)
+                used = job.pace.used
+                _limit(used / share if steady and share and used > _JUDGED_AFTER else used)
 
             def beat() -> None:
                 if _turnstile.stand_aside(job):
@@ -60,7 +65,8 @@ def run(key: bytes, work: Callable[[Progress], T], label: str) -> T:
                 return cache.remember(key, lambda: work(progress))
     finally:
         bar.clear()
-        _pace.get(Pace()).restart()
+        if watch:
+            watch[0].restart()
 
 
 @contextmanager
@@ -70,7 +76,7 @@ def watched(part: str, place: DeltaGenerator) -> Iterator[None]:
     """
     bar = _Bar("Fitting", lambda: place.container(key=f"under-way-{part}").empty())
     pace = Pace()
-    _pace.set(pace)
+    _watch.set((pace, bar))
 
     def beat() -> None:
         if pace.stand_aside():

@@ -259,3 +259,16 @@ def test_a_hidden_verdict_takes_the_rates_out_of_the_titles():
     state = settings(view="joint").changed({"display.hide_verdict": True})
     (board,) = shown(open_page("simulate", state), Board)
     assert [panel.title for panel in board.panels[1:3]] == ["Reject μ = 0", "Reject σ = 1"]
+
+
+def test_a_bootstrap_that_would_take_too_long_leaves_the_first_page_its_chart(monkeypatch):
+    def crawl(*_, progress):
+        progress(1e-12)
+        pytest.fail("It should have been stopped.")
+
+    monkeypatch.setattr(turns, "_JUDGED_AFTER", 0)
+    monkeypatch.setattr("likelihood.dashboard.simulate.bootstrap.bootstrap_test", crawl)
+    changes = {"simulate.bootstrap": True, "simulate.seed": 78}
+    app = open_page("test", State().with_example("remission").changed(changes))
+    assert "no simulated p-value" in problems(app) and shown(app, Board)
+    assert control(app, "simulate.bootstrap").value

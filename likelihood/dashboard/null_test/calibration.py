@@ -4,7 +4,7 @@ import math
 
 import streamlit as st
 
-from likelihood.dashboard import controls, show, text
+from likelihood.dashboard import controls, show, text, turns
 from likelihood.dashboard.analysis import Analysis
 from likelihood.dashboard.null_test.methods import Method
 from likelihood.dashboard.simulate.bootstrap import calibrate, describe
@@ -24,6 +24,8 @@ def result(analysis: Analysis, method: Method) -> tuple[Bootstrap | None, str]:
                 return calibrate(analysis), ""
             except InputError as error:
                 return None, str(error)
+            except turns.TooLongError as error:
+                return None, f"There is no simulated p-value. {error}"
     return None, ""
 
 

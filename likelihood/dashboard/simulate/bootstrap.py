@@ -18,6 +18,7 @@ def calibrate(analysis: Analysis) -> Bootstrap:
             analysis.fit, analysis.null, replicates, setup.seed, progress=progress
         ),
         f"Fitting {replicates:,} data sets simulated under the null",
+        steady=True,
     )
 
 
