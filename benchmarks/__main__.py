@@ -17,6 +17,7 @@ NAMES = (
     "sharing",
     "pages",
     "views",
+    "large",
     "dragging",
     "load",
 )

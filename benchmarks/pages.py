@@ -1,8 +1,7 @@
-"""The first chart, a plain change beside Shiny, and large data, in Chromium"""
+"""The first chart, and a plain change beside Shiny, in Chromium"""
 
 import shutil
 import subprocess
-import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,44 +11,8 @@ import numpy as np
 from benchmarks.repaint import null_changes, timed
 from benchmarks.rows import Row
 from likelihood.dashboard.analysis import Analysis
-from likelihood.dashboard.pages import PAGES
-from likelihood.dashboard.state import PAGE_SETTINGS, State
+from likelihood.dashboard.state import State
 from tests import harness as h
-
-LARGE = 100_000
-
-
-def large(server, page):
-    values = np.random.default_rng(1).gamma(3, size=LARGE)
-    page.goto(server.url)
-    h.settle(page)
-    page.get_by_text("Upload", exact=True).first.click()
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "large.csv")
-        np.savetxt(path, values, "%.6f", header="width", comments="")
-        upload = page.locator("input[type=file]").first
-        upload.wait_for(state="attached")
-        start = time.perf_counter()
-        upload.set_input_files(path)
-        page.get_by_text(f"n = {LARGE:,}").wait_for()
-        h.settle(page)
-        yield Row(f"Upload {LARGE:,} values and draw them", 1000 * (time.perf_counter() - start))
-    page.keyboard.press("Escape")
-    for family in ("Normal", "Weibull", "Cauchy"):
-        times = {}
-        for name in PAGE_SETTINGS:
-            start = time.perf_counter()
-            if name == "test":
-                page.get_by_role("combobox", name="Model").click()
-                start = time.perf_counter()
-                page.get_by_role("option", name=family, exact=True).click()
-            with h.rerun(page):
-                page.get_by_role("link", name=PAGES[name].title).click()
-            times[PAGES[name].title] = 1000 * (time.perf_counter() - start)
-        note = ", ".join(f"{title} {ms:,.0f}" for title, ms in times.items())
-        yield Row(
-            f"Open the slowest page at n = {LARGE:,}, {family}", max(times.values()), note=note
-        )
 
 
 @contextmanager
@@ -96,4 +59,3 @@ def measure():
             yield Row("Start the server and draw the first chart", time.perf_counter() - start, "s")
             ours = np.percentile(null_changes(page, Analysis(State()), 40), 95)
             yield Row("The finches: a new null, p95", ours, "ms", "R Shiny", peer(page, 40))
-            yield from large(server, page)
