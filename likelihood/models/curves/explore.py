@@ -28,6 +28,7 @@ def explore(problem: Problem, start: Theta) -> Descent:
         found = joined(_guided(coarse, hint), found)
     found = _distinct(coarse, found, hint, 6)
     point = np.array([_relabelled(coarse, point, hint) for point in found.point])
+    point = _unwound(coarse, point, hint) if problem.mean.periodic else point
     work = len(problem.points.x) * problem.mean.work * len(problem.free)
     steps = int(np.clip(20 * _BUDGET / work, 8, 500))
     if coarse is not problem:
@@ -106,6 +107,10 @@ def _distinct(problem: Problem, found: Descent, hint: Array, most: int) -> Desce
     # A pole can slip between two points to fit one outlier, so it must earn its place.
     count = len(problem.points.x)
     merit = found.cost * np.where(poles, 1 + max(30 / count, 0.5), 1)
+    if problem.mean.periodic:
+        # A fast alias has rounding errors in its phase, and what it gains by them does not count.
+        blur = np.abs(problem.cost(found.point * (1 + 1e-14), rows) - found.cost)
+        merit = merit + 30 * np.where(np.isfinite(blur), blur, 0.0)
     order = np.argsort(merit, kind="stable")
     merit = merit[order]
     unit = problem.unit(merit)
@@ -113,12 +118,25 @@ def _distinct(problem: Problem, found: Descent, hint: Array, most: int) -> Desce
         np.diff(merit)
         <= 1e-6 * unit[1:] + 1e4 * problem.floor + 64 * np.sqrt(unit[1:] * problem.floor)
     )
-    apart &= np.isfinite(merit[:-1])
+    apart = (apart | np.isinf(merit[1:])) & np.isfinite(merit[:-1])
     level = np.append(0, np.cumsum(apart))
     found = taken(found, order)
     keys = (_unlike(problem, found.point, hint), _wiggles(problem, found.point), ~found.converged)
     order = np.lexsort((*keys, level))
     return taken(found, order[np.unique(level[order], return_index=True)[1][:most]])
+
+
+def _unwound(problem: Problem, point: Array, hint: Array) -> Array:
+    """The same curves, with the whole turns taken off any phase that has very many."""
+    rows = first_row(point)
+    for i in np.flatnonzero(~problem.linear & np.isnan(hint) & (np.abs(point) > 1e3).any(axis=0)):
+        other = point.copy()
+        other[:, i] = (point[:, i] + np.pi) % (2 * np.pi) - np.pi
+        curve = problem.curves(point, rows)[0]
+        miss = np.abs(problem.curves(other, rows)[0] - curve).max(axis=-1)
+        same = (miss < 1e-3 * np.ptp(curve, axis=-1)) & (np.abs(point[:, i]) > 1e3)
+        point = np.where(same[:, None], other, point)
+    return point
 
 
 def _wiggles(problem: Problem, point: Array) -> Array:
