@@ -15,6 +15,8 @@ from likelihood.numerics.least_squares import Descent, Local, Rows, descend, sol
 
 BLOCK = 2**15
 """How many points, over all rows, are worked on at once: few enough to stay in the CPU's cache."""
+REMOTE = 3
+"""The `remoteness` from which x is like a calendar year, and a search needs more care."""
 _SOFTNESS = (1e-2, 1e-5, 1e-8, 1e-11)
 
 
@@ -27,6 +29,8 @@ class Problem:
     count: int = 1
     projects: bool = True
     """Whether linear parameters are solved for at every step, where the noise allows."""
+    scores: bool = False
+    """Whether that is done for counts too, which takes a few steps of Fisher scoring each time."""
 
     @lazy
     def free(self) -> tuple[str, ...]:
@@ -45,7 +49,19 @@ class Problem:
     @lazy
     def _exact(self) -> Mask:
         bounded = np.isfinite(self.box)[:, self.linear].any()
-        return self.linear & (self.projects and not self.points.noise.counts and not bounded)
+        allowed = self.scores or not self.points.noise.counts
+        return self.linear & (self.projects and allowed and not bounded)
+
+    @lazy
+    def remoteness(self) -> float:
+        """How far x lies from 0, in ranges of x."""
+        return float(np.abs(self.points.x).min()) / (float(np.ptp(self.points.x)) or 1.0)
+
+    @lazy
+    def _winding(self) -> bool:
+        """Whether a factor may have to cross many powers of ten, as in a exp(b x) over years."""
+        mixed = self.linear.any() and not self.linear.all()
+        return bool(mixed and not self.mean.scans and self.remoteness > REMOTE)
 
     @lazy
     def floor(self) -> Array:
@@ -112,8 +128,22 @@ class Problem:
             point[block, self.linear] += solve_definite(matrix, pull)[0] / size
         return point
 
+    def _scored(self, point: Array, rows: Rows) -> Array:
+        """The same points with their linear parameters near the best values for counts."""
+        noise, point = self.points.noise, self.project(point, rows, afresh=True)
+        names = np.array(self.free)[self.linear].tolist()
+        for block in self.blocks(len(point)) * 3:
+            curve, slopes = self.curves(point[block], rows[block], names)
+            _, slope, bend = noise.pull(curve, self.points.of(rows[block]), _SOFTNESS[0])
+            matrix = (slopes * (bend * noise.weights)[:, None, :]) @ slopes.mT
+            pull = np.vecdot(slopes, (slope * noise.weights)[:, None, :])
+            point[block, self.linear] -= solve_definite(matrix, pull)[0]
+        return point
+
     def local(self, point: Array, rows: Rows, softness: float = _SOFTNESS[0]) -> Local:
-        if self._exact.any():
+        if self.scores:
+            point = self._scored(point, rows)
+        elif self._exact.any():
             point = self.project(point, rows)
         noise, (count, k) = self.points.noise, point.shape
         cost, gradient, curvature = np.empty(count), np.empty((count, k)), np.empty((count, k, k))
@@ -145,6 +175,12 @@ class Problem:
         found = self._descend(start, rows, steps, _SOFTNESS[0])
         if not self.points.noise.counts:
             return found
+        if self._winding and (slow := np.flatnonzero(~found.converged)).size:
+            scoring = replace(self, scores=True)
+            near = scoring._descend(found.point[slow], rows[slow], steps, _SOFTNESS[0]).point
+            ended = self._descend(near, rows[slow], steps, _SOFTNESS[0])
+            lower = ended.cost < found.cost[slow]
+            put(found, slow[lower], taken(ended, lower))
         again = np.arange(len(rows))
         for loose, tight in pairwise(_SOFTNESS):
             again = again[self._softened(found.point[again], rows[again], loose)]

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from likelihood.model import Array, Theta
-from likelihood.models.curves import normalised
+from likelihood.model import Array, Mask, Theta
+from likelihood.models.curves import normalised, ridge
 from likelihood.models.curves.catalogue import Catalogue
 from likelihood.models.curves.guesses import guesses
 from likelihood.models.curves.points import Points, Starts
-from likelihood.models.curves.problem import Problem, best_of_rows, joined, put, taken
+from likelihood.models.curves.problem import REMOTE, Problem, best_of_rows, joined, put, taken
 from likelihood.numerics.least_squares import Descent, Rows
 
 STEPS = 200
@@ -67,8 +67,12 @@ def followed(
     rows = np.tile(everyone, len(hints))
     starts = np.concatenate([problem.place(hint, problem.count) for hint in hints])
     found = best_of_rows(problem.descend(starts, rows, _BRIEF), rows)
-    if problem.linear.all():
+    if problem.linear.all() and not problem.points.noise.counts:
         return found
+    if len(problem.points.y) == 1 and problem.held and problem.remoteness > 0.25:
+        found = _along_ridge(problem, found, hints[0])
+    if problem.linear.all():
+        return _finished(problem, found)
     lost = np.flatnonzero(~found.converged)
     if lost.size:
         found = _improved(
@@ -76,15 +80,38 @@ def followed(
         )
     if catalogue:
         found = _improved(problem, found, *catalogue.rivals(replace(problem, points=coarse), found))
-    for reach in (1, 1, 2, 4, 8, 1) if len(problem.points.y) == 1 else ():
+    for reach in (1, 1, 2, 4, 8, 1) if len(problem.points.y) == 1 and problem.count > 1 else ():
         beside = np.concatenate([everyone[:-reach], everyone[reach:]])
         rows = np.concatenate([everyone[reach:], everyone[:-reach]])
         starts = problem.project(found.point[beside], rows)
-        better = problem.cost(starts, rows) < found.cost[rows] * (1 - 1e-6) - 1e3 * problem.floor
+        better = _lower(problem, starts, rows, found)
         if not better.any():
             break
         found = _improved(problem, found, starts[better], rows[better])
     return _finished(problem, found)
+
+
+def _along_ridge(problem: Problem, found: Descent, fit: Theta) -> Descent:
+    """The minima, bettered by starts that allow for how far each row's held values have moved."""
+    if any(name not in fit or np.ndim(fit[name]) for name in problem.mean.names):
+        return found
+    ahead, rows = ridge.predicted(problem, fit), np.arange(problem.count)
+    better = _lower(problem, ahead, rows, found, soft=True)
+    if problem.remoteness <= REMOTE:
+        return _improved(problem, found, ahead[better], rows[better])
+    better |= ~found.converged
+    found = _improved(problem, found, ahead[better], rows[better])
+    rows = ridge.stranded(problem, fit, found.point)
+    if not rows.size:
+        return found
+    return _improved(problem, found, ridge.walked(problem.part(rows), fit), rows)
+
+
+def _lower(
+    problem: Problem, starts: Array, rows: Rows, found: Descent, *, soft: bool = False
+) -> Mask:
+    cost = problem.cost(starts, rows, soft=soft)
+    return cost < found.cost[rows] * (1 - 1e-6) - 1e3 * problem.floor
 
 
 def _finished(problem: Problem, found: Descent) -> Descent:
@@ -102,6 +129,9 @@ def _finished(problem: Problem, found: Descent) -> Descent:
     if rows.size:
         curvature = problem.local(found.point[rows], rows).curvature
         found.settled[rows[np.isinf(curvature).any(axis=(1, 2))]] = False
+    # So does one that underflows, as a huge factor's does. Least squares needs none for a factor.
+    if problem.points.noise.counts:
+        found.settled[(np.abs(found.point[:, problem.linear]) > 1e150).any(axis=-1)] = False
     return found
 
 
