@@ -10,13 +10,15 @@ from scipy import special
 from likelihood.errors import InputError
 from likelihood.inference.fit import Fit, Status, maxima
 from likelihood.inference.references import critical_value
-from likelihood.model import Parameter
+from likelihood.model import Array, Parameter
 from likelihood.numerics.crossings import EXACT, Crossing, Point, Precision, Search
 
 _LADDER = (0.3, 0.6, 0.85, 1.15, 1.6, 2.4, 4.0, 8.0)
 """The first values tried, in guessed half-widths of the interval."""
 _SWEEP = 81
 _LIMITS = {"log": (-690.0, 690.0), "logit": (-690.0, 36.0)}
+
+_Pieces = list[tuple[Crossing | None, Crossing | None]]
 
 
 @dataclass(frozen=True)
@@ -89,9 +91,7 @@ def _end(parameter: Parameter, crossing: Crossing | None, limit: float) -> tuple
     return crossing.value, Status.BOUNDARY if crossing.jump else Status.CONVERGED
 
 
-def _search(
-    fit: Fit, parameter: Parameter, drop: float, precision: Precision
-) -> list[tuple[Crossing | None, Crossing | None]]:
+def _search(fit: Fit, parameter: Parameter, drop: float, precision: Precision) -> _Pieces:
     name, level = parameter.name, math.sqrt(2 * drop)
     low, span, scale = parameter.low, parameter.high - parameter.low, parameter.scale
 
@@ -104,8 +104,7 @@ def _search(
 
     def depths(values: list[float]) -> "zip[tuple[float, float]]":
         at = np.array(values)
-        fall = np.maximum(fit.log_likelihood - maxima(fit, {name: at}), 0)
-        return zip(parameter.unbound(at).tolist(), np.sqrt(2 * fall).tolist(), strict=True)
+        return zip(parameter.unbound(at).tolist(), _depths(fit, name, at), strict=True)
 
     estimate = fit.estimate[name]
     top = Point(estimate, float(parameter.unbound(np.float64(estimate))), 0.0)
@@ -116,7 +115,11 @@ def _search(
     else:
         centre, step = 0.0, 3.0
     values = [bound(centre + side * step * rung) for rung in _LADDER for side in (-1, 1)]
-    values += _scan(fit, parameter)
+    if marks := _scan(fit, parameter):
+        # Between the ladder and the sweep's next value may lie the whole dip between two peaks.
+        gap = (max(marks) - min(marks)) / _SWEEP if scale == "linear" else 0.0
+        reaches = [reach for power in range(2, 16) if (reach := step * 8.0**power) < gap]
+        values += marks + [centre + side * reach for reach in reaches for side in (-1, 1)]
     values = [value for value in (*values, *parameter.boundaries) if parameter.allows(value)]
     # With a spread free, ℓ may fall only as the log of the distance.
     far = min(max(1e15, math.exp(min(drop, 700))) * step + 1e6 * abs(centre), 1e305)
@@ -124,7 +127,47 @@ def _search(
     if scale != "linear" and low != 0:
         limits = (math.log(abs(low)) - 35, limits[1])
     noise = 1e-13 * (abs(fit.log_likelihood) + 10)
-    return Search(depths, bound, level, centre, step, limits, noise, precision).run(top, values)
+    search = Search(depths, bound, level, centre, step, limits, noise, precision)
+    pieces = search.run(top, values)
+    if scale == "linear" and precision == EXACT and 0 < abs(estimate) < math.inf:
+        return _by_ratio(fit, name, search, pieces, noise)
+    return pieces
+
+
+def _depths(fit: Fit, name: str, values: Array) -> list[float]:
+    fall = np.maximum(fit.log_likelihood - maxima(fit, {name: values}), 0)
+    return np.sqrt(2 * fall).tolist()
+
+
+def _by_ratio(fit: Fit, name: str, search: Search, pieces: _Pieces, noise: float) -> _Pieces:
+    """Find again, on a log scale, any end that lies many powers of ten from the estimate.
+
+    The a of a exp(b x) over years has such ends, which even steps neither resolve nor reach.
+    """
+    estimate = fit.estimate[name]
+    sign = 1 if estimate > 0 else -1
+    ends = [end for piece in pieces for end in piece][::sign]
+    small = ends[0] is not None and abs(ends[0].value) < 1e-5 * abs(estimate)
+    large = ends[-1] is None and search.ran_out(sign)
+    if not (small or large):
+        return pieces
+
+    def bound(place: float) -> float:
+        return sign * math.exp(min(max(sign * place, -690.0), 690.0))
+
+    def depths(values: list[float]) -> "zip[tuple[float, float]]":
+        at = np.array(values)
+        return zip((sign * np.log(sign * at)).tolist(), _depths(fit, name, at), strict=True)
+
+    centre, step = sign * math.log(abs(estimate)), 10.0
+    values = [bound(centre + side * step * rung) for rung in _LADDER for side in (-1, 1)]
+    again = Search(depths, bound, search.level, centre, step, _LIMITS["log"], noise)
+    found = again.run(Point(estimate, centre, 0.0), values)
+    sharp = [end for piece in found for end in piece][::sign]
+    ends[0] = (small and sharp[0]) or ends[0]
+    ends[-1] = sharp[-1] if large else ends[-1]
+    ends = ends[::sign]
+    return list(zip(ends[::2], ends[1::2], strict=True))
 
 
 def _scan(fit: Fit, parameter: Parameter) -> list[float]:

@@ -88,6 +88,12 @@ class Search:
         self._join_slivers(ends)
         return list(zip(ends[::2], ends[1::2], strict=True))
 
+    def ran_out(self, side: int) -> bool:
+        """Whether the curve was still falling at the limit of this side."""
+        last = self._edge(side)[0]
+        reached = last.place * side >= self.limits[side > 0] * side
+        return reached and last.depth > 0.01 and not self._levelled(side, 1e-3)
+
     def _join_slivers(self, ends: list[Crossing | None]) -> None:
         """Close the gaps that rounding noise opens where a curve crosses the level."""
         i = 1
