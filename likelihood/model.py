@@ -193,6 +193,11 @@ class Model(Protocol):
         """Shortcut: the maximum, if the model has its own way to it. `near` is a good guess."""
         return None
 
+    @property
+    def stays_near(self) -> bool:
+        """Whether `solve` searches less widely when it is given `near`."""
+        return False
+
     def room(self, name: str, others: Theta) -> tuple[Any, Any] | None:
         """The range left to a parameter by all the others' values, where they can narrow it."""
         return None

@@ -15,6 +15,10 @@ from likelihood.model import Array, Law, Model, Theta
 MISSED = 1e-7
 """A null fit this far above the free fit shows that the free fit missed the maximum."""
 
+_FAR = 1.0
+_MOST_SEARCHED = 6
+"""With more parameters, a search for each new null would take seconds."""
+
 
 @dataclass(frozen=True, eq=False)
 class Test:
@@ -52,10 +56,26 @@ def checked_null(fit: Fit, null: Mapping[str, float]) -> dict[str, float]:
     return values
 
 
+def _null_fit(fit: Fit, null: Mapping[str, float]) -> Fit:
+    """Far below the top, the best fit may lie nowhere near the free one, so it is sought afresh."""
+    found = held(fit, null)
+    far = found.log_likelihood < fit.log_likelihood - _FAR
+    if not (far and fit.model.stays_near and fit.k <= _MOST_SEARCHED):
+        return found
+    model, data, summary = fit.model, fit.data, fit.summary
+    afresh = fit_summary(model, data, summary, found.fixed)
+    if not afresh.log_likelihood > found.log_likelihood + MISSED:
+        return found
+    # Two terms swapped, or two signs flipped, would change what the tested parameter means.
+    top = fit_summary(model, data, summary, fit.fixed, afresh.estimate)
+    moved = not np.allclose([*top.estimate.values()], [*fit.estimate.values()], 1e-2, 0)
+    return found if moved and abs(top.log_likelihood - fit.log_likelihood) < 1e-4 else afresh
+
+
 def lr_test(fit: Fit, null: Mapping[str, float]) -> Test:
     """Test the null that the named parameters have these values."""
     null = checked_null(fit, null)
-    null_fit = held(fit, null)
+    null_fit = _null_fit(fit, null)
     if null_fit.log_likelihood > fit.log_likelihood + MISSED:
         again = fit_summary(fit.model, fit.data, fit.summary, fit.fixed, null_fit.estimate)
         better = again.log_likelihood >= null_fit.log_likelihood

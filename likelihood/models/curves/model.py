@@ -127,6 +127,10 @@ class Curve(Model):
             height = self._height(deviance, self._sigma({**estimate, **fixed}), summary)
         return Solution(estimate, height, converged)
 
+    @property
+    def stays_near(self) -> bool:
+        return not (self.solver.linear or self.mean.scans)
+
     def start(self, data: Array, fixed: Theta) -> Sequence[Theta]:
         return [self.solve(self.summarise(data), fixed).estimate]
 
