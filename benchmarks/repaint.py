@@ -57,5 +57,5 @@ def data_changes(page, dataset, count):
         columns = {name: getattr(dataset, name) for name in ("values", "trials")}
         raised = {name: (*old[:-1], old[-1] + step) for name, old in columns.items() if old}
         words = as_text(replace(dataset, **raised))[0]
-        times.append(timed(page, page.locator("textarea").first, words, "Control+Enter"))
+        times.append(timed(page, h.data_box(page), words, "Control+Enter"))
     return times[1:]

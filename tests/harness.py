@@ -109,12 +109,12 @@ def _await_answer(server):
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     """The Chromium on PATH, or else Playwright's own."""
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=path, args=flags)
         try:
             yield browser
         finally:
@@ -140,6 +140,11 @@ def rerun(page):
     yield
     page.wait_for_function("window.hasRun", timeout=PATIENCE_MS)
     settle(page)
+
+
+def data_box(page):
+    """By its role, which passes over a replaced box that stays hidden until the run ends."""
+    return page.get_by_role("textbox", name="Numbers")
 
 
 def board(page, key):

@@ -15,7 +15,8 @@ def server():
 
 @pytest.fixture(scope="session")
 def browser():
-    with harness.chromium() as started:
+    # No page lives long enough to repay the optimising compiler.
+    with harness.chromium("--js-flags=--no-turbofan") as started:
         yield started
 
 

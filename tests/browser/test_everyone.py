@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from likelihood.dashboard.pages import PAGES
 from tests import harness
-from tests.browser.test_sharing import OWN, TYPED, address, box, in_address, verdict
+from tests.browser.test_sharing import OWN, TYPED, address, in_address, verdict
 
 _TOO_WIDE = """() => [document.documentElement, document.querySelector('[data-testid="stMain"]')]
   .some((node) => node.scrollWidth > node.clientWidth)"""
@@ -73,4 +73,4 @@ def test_a_lesson_by_keyboard_gives_own_data_back_after_a_reload(visit):
     page.reload()
     page.get_by_role("button", name="Leave, back to my data").press("Enter")
     expect(verdict(page)).to_contain_text("μ = 7 is rejected")
-    expect(box(page)).to_have_value(TYPED)
+    expect(harness.data_box(page)).to_have_value(TYPED)

@@ -28,8 +28,8 @@ def students(values, null):
 
 def type_data(page, words):
     with h.rerun(page):
-        page.locator("textarea").fill(words)
-        page.locator("textarea").blur()
+        h.data_box(page).fill(words)
+        h.data_box(page).blur()
 
 
 def test_a_newcomer_pastes_numbers_and_reads_three_verdicts(visit):
@@ -48,7 +48,7 @@ def test_a_newcomer_pastes_numbers_and_reads_three_verdicts(visit):
         assert (
             cause.lower() in page.get_by_test_id("stMain").get_by_role("alert").inner_text().lower()
         )
-        assert page.locator("textarea").input_value() == words
+        assert h.data_box(page).input_value() == words
         assert h.board(page, "null").count() == 0
 
     values = [1.9, 0.4, 2.8, 1.1, 1.6, 0.2, 2.2]
@@ -102,7 +102,7 @@ def test_an_observation_is_moved_added_and_removed(visit):
     strip = h.panel(page, "null", 1)
 
     def values():
-        return [float(word) for word in page.locator("textarea").input_value().split()]
+        return [float(word) for word in h.data_box(page).input_value().split()]
 
     def dot(value):
         floor = strip.locator(".lk-plot").evaluate("(plot) => plot._fullLayout.yaxis.range[0]")

@@ -6,7 +6,7 @@ import numpy as np
 import openpyxl
 from playwright.sync_api import expect
 
-from tests.harness import rerun
+from tests.harness import data_box, rerun
 
 FINCHES = [0.01009121, 3.63415088, -1.40851589, 3.70573177, -0.94145782]
 
@@ -16,7 +16,7 @@ def parts(page):
 
 
 def type_in(page, text):
-    box = parts(page)[0].locator("textarea")
+    box = data_box(page)
     with rerun(page):
         box.fill(text)
         box.press("Control+Enter")

@@ -27,10 +27,6 @@ def in_address(url):
     return document.from_link(parse_qs(urlsplit(url).query)["s"][0])
 
 
-def box(page):
-    return page.get_by_test_id("stSidebar").locator("textarea")
-
-
 def verdict(page):
     return page.locator(".lk-verdict").first
 
@@ -76,8 +72,8 @@ def test_own_work_survives_everything_and_reaches_nobody_else(visit):
 
         entries = page.evaluate("history.length")
         with harness.rerun(page):
-            box(page).fill(" ".join(map(str, VALUES)))
-            box(page).press("Control+Enter")
+            harness.data_box(page).fill(" ".join(map(str, VALUES)))
+            harness.data_box(page).press("Control+Enter")
         set_null(page, 6)
         set_null(page, 7)
         assert page.evaluate("history.length") == entries
@@ -94,11 +90,11 @@ def test_own_work_survives_everything_and_reaches_nobody_else(visit):
         assert in_address(page.url) == copied
         page.go_forward()
         expect(verdict(page)).to_contain_text("μ = 7 is")
-        expect(box(page)).to_have_value(TYPED)
+        expect(harness.data_box(page)).to_have_value(TYPED)
 
         page.reload()
         expect(verdict(page)).to_contain_text("μ = 7 is")
-        expect(box(page)).to_have_value(TYPED)
+        expect(harness.data_box(page)).to_have_value(TYPED)
         set_null(page, 8)
         assert sum(b"H4sI" in raw.partition(b"found")[2] for raw in sent) == 1
 
@@ -106,7 +102,7 @@ def test_own_work_survives_everything_and_reaches_nobody_else(visit):
         expect(stranger.get_by_text("copied without its data")).to_be_visible()
         assert stranger.locator(".lk-board, textarea").count() == 0
         stranger.get_by_role("button", name="Start afresh").click()
-        expect(box(stranger)).to_have_value(re.compile("^0.01009121"))
+        expect(harness.data_box(stranger)).to_have_value(re.compile("^0.01009121"))
         assert "?" not in stranger.url
         stranger.close()
         assert not page.faults
@@ -119,7 +115,7 @@ def test_own_work_survives_everything_and_reaches_nobody_else(visit):
         harness.settle(page)
         set_null(page, 9)
         expect(verdict(page)).to_contain_text("μ = 9 is")
-        expect(box(page)).to_have_value(TYPED)
+        expect(harness.data_box(page)).to_have_value(TYPED)
         leave_after_an_outage(page)
 
 
