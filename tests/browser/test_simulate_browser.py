@@ -11,7 +11,17 @@ from likelihood.dashboard.choice import Choice
 from likelihood.dashboard.sharing.links import link
 from likelihood.dashboard.state import State
 from likelihood.data.dataset import Dataset
-from tests.harness import PATIENCE_MS, board, dragging, panel, pixel, rerun, settle, variable
+from tests.harness import (
+    PATIENCE_MS,
+    board,
+    data_box,
+    dragging,
+    panel,
+    pixel,
+    rerun,
+    settle,
+    variable,
+)
 
 
 def address(**settings):
@@ -73,6 +83,18 @@ def test_a_long_run_shows_progress_and_stops_when_a_control_changes(visit):
     expect(board(page, "distribution")).to_contain_text("of 500 simulated samples", timeout=60_000)
     expect(page.get_by_test_id("stProgress")).to_have_count(0)
     page.wait_for_function(f"{working} === 'hidden'")
+
+
+def test_new_data_outlast_a_reload_during_a_long_run(visit):
+    page = visit("/lessons")
+    slow = State().with_example("darwin").changed({"simulate.replicates": 100_000})
+    page.goto(link(page.home + "/simulate", slow.changed({"simulate.view": "power"})))
+    data_box(page).fill("3 1 4 1 5 9 2 6")
+    data_box(page).press("Control+Enter")
+    expect(page.get_by_text("8 values")).to_be_visible()
+    expect(page.get_by_test_id("stProgress")).to_be_visible()
+    page.reload()
+    expect(data_box(page)).to_have_value("3  1  4  1  5  9  2  6")
 
 
 def test_a_hard_formula_shows_a_clock_and_stops_when_it_is_changed(visit):

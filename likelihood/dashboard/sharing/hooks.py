@@ -23,6 +23,7 @@ def arrive() -> None:
     if session.current().lesson.id:
         aside.recover()
     address.follow()
+    tab.exchange(follows=True)  # Before any long work, which may well prompt a reload.
     presenting.enlarge()
 
 
@@ -48,9 +49,10 @@ def actions(page: str) -> None:
 
 
 def depart() -> None:
-    """Last of all: give the tab what it must store."""
-    address.follow()
-    tab.exchange(follows=True)
+    """Last of all: run again if the tab has more to store by now."""
+    tab.current().unsent -= tab.current().sending
+    if not follow():
+        st.rerun()
     if tab.current().refused:
         tab.current().refused = False
         st.toast(_NOT_KEPT, icon=":material/warning:", duration="infinite")

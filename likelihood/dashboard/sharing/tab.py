@@ -34,6 +34,8 @@ class _News(msgspec.Struct):
 class Tab:
     kept: dict[str, Document] = field(default_factory=dict)
     unsent: set[str] = field(default_factory=set)
+    sending: set[str] = field(default_factory=set)
+    """Those of them in this run's message, which may be dropped if the run is cut short."""
     asked: dict[str, bool] = field(default_factory=dict)
     """Names that the browser is to look for, and whether it must answer if it has none."""
     heard: set[str] = field(default_factory=set)
@@ -43,11 +45,13 @@ class Tab:
     def put(self, name: str, kept: Document) -> None:
         self.kept[name] = kept
         self.unsent.add(name)
+        self.sending.discard(name)
         self.asked.pop(name, None)
 
     def erase(self, name: str) -> None:
         self.kept.pop(name, None)
         self.unsent.add(name)
+        self.sending.discard(name)
         self.asked.pop(name, None)
 
     def release(self, name: str) -> None:
@@ -84,7 +88,7 @@ def exchange(*, follows: bool) -> None:
     }
     # Given anything but bytes, Streamlit imports pandas to see whether it is a table.
     _component()(key=_KEY, data=msgspec.json.encode(message), on_news_change=_listen)
-    tab.unsent.clear()
+    tab.sending = set(tab.unsent)
 
 
 def _text(kept: Document | None) -> str:
