@@ -57,6 +57,14 @@ def test_every_page(visit, look):
     faults["a lesson"] = serious(page) + ["sideways scroll"] * page.evaluate(_TOO_WIDE)
     assert not {name: found for name, found in faults.items() if found}
 
+    opener = page.get_by_test_id("stExpandSidebarButton")
+    if "phone" in look:
+        opener.click()
+    harness.data_box(page).hover()
+    page.get_by_role("button", name="Collapse sidebar").click()
+    opener.click(trial=True)
+    page.get_by_role("link", name=PAGES["test"].title).click(trial=True)
+
 
 def test_a_lesson_by_keyboard_gives_own_data_back_after_a_reload(visit):
     page = visit(address(OWN, "/lessons"))
