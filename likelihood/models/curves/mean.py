@@ -102,6 +102,10 @@ class Mean:
     def names(self) -> tuple[str, ...]:
         return tuple(parameter.name for parameter in self.parameters)
 
+    def own(self, values: Theta) -> dict[str, Any]:
+        """The values of the mean's parameters, in their order, without the noise's."""
+        return {name: values[name] for name in self.names if name in values}
+
     def linear_among(self, names: Collection[str]) -> tuple[str, ...]:
         """As many of `names` as can be solved for exactly, given the others."""
         chosen: tuple[str, ...] = ()

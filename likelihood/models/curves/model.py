@@ -143,7 +143,7 @@ class Curve(Model):
             raise InputError(words.too_few(len(needed), places))
         linear = self.solver.linear
         tangled = not linear and self.unidentified({}) and self.unidentified(fixed)
-        held = {name: fixed[name] for name in self.mean.names if name in fixed}
+        held = self.mean.own(fixed)
         # A curve with no usable values has no derivatives, which looks like redundancy.
         broken = breakdown(self.mean, self.x, held) if held or tangled else None
         if broken and (tangled or self._overflows(data, fixed)):
@@ -165,7 +165,7 @@ class Curve(Model):
         return bool(found.converged and not found.log_likelihood > -np.inf)
 
     def unidentified(self, held: Mapping[str, float]) -> tuple[str, ...]:
-        held = {name: held[name] for name in self.mean.names if name in held}
+        held = self.mean.own(held)
         if self.solver.linear:
             return ()
         if self.mean.confined:
@@ -174,7 +174,7 @@ class Curve(Model):
         return self.solver.remembered(self.x, key, lambda: redundant(self.mean, self.x, held))
 
     def overflow(self, held: Mapping[str, float]) -> str:
-        held = {name: held[name] for name in self.mean.names if name in held}
+        held = self.mean.own(held)
         factors = self.mean.linear_among([name for name in self.mean.names if name not in held])
         if factors and (broken := breakdown(self.mean, self.x, held)):
             return words.broken(self, held, *broken)

@@ -67,14 +67,14 @@ class Solver:
         return notes[key]
 
     def survey(self, y: Array, fixed: Theta) -> Survey:
-        held = {name: float(fixed[name]) for name in self.mean.names if name in fixed}
+        held = {name: float(value) for name, value in self.mean.own(fixed).items()}
         problem = Problem(self.mean, Points(self.x, y[None], self.noise), self.mean.searched(held))
         start = self.mean.searched(self.start)
         return self.remembered(y, tuple(held.items()), lambda: survey(problem, start))
 
     def best(self, summary: Array, fixed: Theta, near: Theta | None = None) -> Best:
         """The least deviance over the mean's free parameters. A perfect fit's is exactly 0."""
-        fixed = {name: fixed[name] for name in self.mean.names if name in fixed}
+        fixed = self.mean.own(fixed)
         if self.squares:
             return _least_squares(self.squares, summary, fixed)
         shape = np.broadcast_shapes(summary.shape[:-1], *map(np.shape, fixed.values()))

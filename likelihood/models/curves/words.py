@@ -115,7 +115,7 @@ def trouble(curve: "Curve", data: Array, fixed: Theta) -> str:
     if curve.solver.linear:
         return ""
     survey = curve.solver.survey(curve.noise.values(data), fixed)
-    held = {name: fixed[name] for name in curve.mean.names if name in fixed}
+    held = curve.mean.own(fixed)
     fault = breakdown(curve.mean, curve.x, held) if held and not survey.sound else None
     cause = broken(curve, held, *fault) if fault else ""
     if np.isinf(survey.deviance):
